@@ -1,0 +1,134 @@
+"""Assembles a `Document` from what a reader finds, keeping offsets and headings in step."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
+
+from qarac.documents.characters import storable, tidy
+from qarac.documents.document import Block, Document, Kind, Place, Sentence
+from qarac.documents.entries import entries
+from qarac.documents.grid import Caption, GridRow, Note, Record, interpret
+from qarac.documents.limits import check_characters
+from qarac.documents.sentences import Span, capped, paragraph_spans, sentence_spans
+
+NOWHERE = Place()
+
+_LONGEST_HEADING = 300
+_NAMED_IN_FULL = 10
+
+
+class Piece(NamedTuple):
+    """A stretch of a block that lies on one line or page."""
+
+    text: str
+    place: Place
+
+
+class Builder:
+    """Takes blocks in reading order. Each comes under the last heading given; blanks are dropped."""
+
+    def __init__(self) -> None:
+        self.title: str | None = None
+        self.omissions: list[str] = []
+        self._heading: str | None = None
+        self._texts: list[str] = []
+        self._length = 0
+        self._blocks: list[Block] = []
+
+    def heading(self, text: str, place: Place = NOWHERE, *, is_title: bool = False) -> None:
+        """Start a section. Text too long to cite as a heading is prose, whatever its style."""
+        text = tidy(text)
+        if len(text) > _LONGEST_HEADING:
+            self.prose(text, place)
+        elif text:
+            if is_title and not self.title and self._heading is None:
+                self.title = text
+            self._heading = text
+            self._add(Kind.HEADING, [Piece(text, place)])
+
+    def forget_heading(self) -> None:
+        """Start a slide, sheet or record, over which earlier headings don't reach."""
+        self._heading = None
+
+    def prose(self, text: str, place: Place = NOWHERE) -> None:
+        self.paragraph([Piece(text, place)])
+
+    def paragraph(self, pieces: Iterable[Piece]) -> None:
+        """Add prose that runs over several lines or pages. A space goes between the pieces."""
+        self._add(
+            Kind.PROSE, [Piece(line, place) for text, place in pieces if (line := tidy(text))]
+        )
+
+    def lines(self, pieces: Iterable[Piece]) -> None:
+        """Add lines that may be one wrapped paragraph or several separate entries."""
+        lines = [piece for piece in pieces if piece.text.strip()]
+        for entry in entries([line.text for line in lines], as_typed=False):
+            self.paragraph(lines[entry.start : entry.stop])
+
+    def code(self, text: str, place: Place = NOWHERE) -> None:
+        """Add a listing with its layout. `place` is that of its first line."""
+        self._add(Kind.CODE, numbered_lines(storable(text).rstrip(), place), separator="\n")
+
+    def row(self, text: str, place: Place = NOWHERE) -> None:
+        self._add(Kind.ROW, [Piece(tidy(text), place)])
+
+    def table(self, rows: Iterable[GridRow], *, header_rows: int | None = None) -> None:
+        """Add a grid as rows that carry their headers. See `grid.interpret`."""
+        for part in interpret(rows, header_rows=header_rows):
+            match part:
+                case Caption():
+                    self.heading(part.text, part.place)
+                case Note():
+                    self.prose(part.text, part.place)
+                case Record():
+                    self.row(part.text, part.place)
+
+    def omit(self, what: str, unit: str, names: Sequence[object]) -> None:
+        """Report, if there are any `names`, for example "malformed JSON (lines 3, 8)"."""
+        if not names:
+            return
+        listed = ", ".join(map(str, names[:_NAMED_IN_FULL]))
+        if len(names) > _NAMED_IN_FULL:
+            listed += f" and {len(names) - _NAMED_IN_FULL:,} more"
+        plural = "s" if len(names) > 1 else ""
+        self.omissions.append(tidy(f"{what} ({unit}{plural} {listed})"))
+
+    def build(self) -> Document:
+        title = tidy(self.title or "") or None
+        return Document("\n\n".join(self._texts), tuple(self._blocks), title, tuple(self.omissions))
+
+    def _add(self, kind: Kind, pieces: Sequence[Piece], separator: str = " ") -> None:
+        text = separator.join(piece.text for piece in pieces)
+        if not text.strip():
+            return
+        check_characters(self._length + len(text))
+        ends = list(accumulate(len(piece.text) + len(separator) for piece in pieces))
+        sentences = tuple(
+            Sentence(
+                self._length + start,
+                self._length + end,
+                replace(pieces[bisect_right(ends, start)].place, heading=self._heading),
+            )
+            for start, end in _quotable_spans(kind, text)
+        )
+        self._blocks.append(Block(kind, sentences))
+        self._texts.append(text)
+        self._length += len(text) + len("\n\n")
+
+
+def numbered_lines(text: str, first: Place) -> list[Piece]:
+    """The lines of `text`, whose first is at `first`."""
+    return [
+        Piece(line, first if first.line is None else replace(first, line=first.line + offset))
+        for offset, line in enumerate(text.split("\n"))
+    ]
+
+
+def _quotable_spans(kind: Kind, text: str) -> Iterable[Span]:
+    if kind is Kind.PROSE:
+        return sentence_spans(text)
+    if kind is Kind.CODE:
+        return [span for stanza in paragraph_spans(text) for span in capped(text, *stanza)]
+    return capped(text, 0, len(text))

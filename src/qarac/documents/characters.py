@@ -1,0 +1,36 @@
+"""Bytes to text, and text to what a reader would type."""
+
+import re
+import unicodedata
+
+from qarac.documents.limits import check_characters
+from qarac.errors import UnreadableError
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+
+
+def decode(data: bytes) -> str:
+    """A text file's characters, with every line ending as \\n."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data).best()
+    if match is None:
+        raise UnreadableError("binary data, not text")
+    text = str(match)
+    check_characters(len(text))
+    return storable(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def storable(text: str) -> str:
+    """Replace, one for one, the characters that UTF-8 or a database can't hold."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def tidy(text: str) -> str:
+    """One line of text with single spaces, no invisible characters, and ligatures spelled out."""
+    if not (text.isascii() and text.isprintable()):
+        text = storable(_INVISIBLE.sub("", text))
+        text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return " ".join(text.split())

@@ -1,0 +1,1 @@
+"""One module a format. Each has a function from a file's bytes to its `Document`."""

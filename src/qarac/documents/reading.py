@@ -1,0 +1,59 @@
+"""The one way in: choose a reader by suffix, and turn every failure into a cause."""
+
+import stat
+from collections.abc import Callable
+from pathlib import Path
+from pkgutil import resolve_name
+
+from qarac.documents.document import Document
+from qarac.documents.limits import MAX_FILE_BYTES
+from qarac.errors import UnreadableError
+
+_READERS = {
+    ".markdown": "markdown:read",
+    ".md": "markdown:read",
+    ".log": "plain:read",
+    ".txt": "plain:read",
+}
+
+SUFFIXES = frozenset(_READERS)
+
+
+def read(path: Path) -> Document:
+    """Read the file at `path` in the format that its suffix names, in either case.
+
+    Raises:
+        UnreadableError: With the cause, whatever is wrong with the file.
+    """
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise UnreadableError(f"unsupported format ({suffix or 'no suffix'})")
+    data = _contents(path)
+    reader: Callable[[bytes], Document] = resolve_name(f"{__package__}.formats.{_READERS[suffix]}")
+    try:
+        document = reader(data)
+    except (UnreadableError, KeyboardInterrupt, SystemExit):
+        raise
+    except RecursionError as error:
+        raise UnreadableError("nested too deeply") from error
+    except BaseException as error:  # A panic in a Rust library is not an Exception.
+        detail = str(error).strip().partition("\n")[0][:200] or type(error).__name__
+        raise UnreadableError(f"damaged, or not a {suffix} file ({detail})") from error
+    if not document.blocks:
+        raise UnreadableError("; ".join(("no text", *document.omissions)))
+    return document
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableError("not a regular file")
+        if status.st_size > MAX_FILE_BYTES:
+            raise UnreadableError(f"too large: over {MAX_FILE_BYTES // 2**20} MiB")
+        data = path.read_bytes()
+    except OSError as error:
+        raise UnreadableError((error.strerror or str(error)).lower()) from error
+    if not data:
+        raise UnreadableError("empty file")
+    return data
