@@ -16,6 +16,7 @@ from qarac.documents.sentences import Span, capped, paragraph_spans, sentence_sp
 NOWHERE = Place()
 
 _LONGEST_HEADING = 300
+_MOST_BLOCKS_ABOVE_TITLE = 1
 _NAMED_IN_FULL = 10
 
 
@@ -24,6 +25,9 @@ class Piece(NamedTuple):
 
     text: str
     place: Place
+
+
+_NO_CAPTION = Piece("", NOWHERE)
 
 
 class Builder:
@@ -43,7 +47,7 @@ class Builder:
         if len(text) > _LONGEST_HEADING:
             self.prose(text, place)
         elif text:
-            if is_title and not self.title and self._heading is None:
+            if is_title and not self.title and len(self._blocks) <= _MOST_BLOCKS_ABOVE_TITLE:
                 self.title = text
             self._heading = text
             self._add(Kind.HEADING, [Piece(text, place)])
@@ -74,8 +78,16 @@ class Builder:
     def row(self, text: str, place: Place = NOWHERE) -> None:
         self._add(Kind.ROW, [Piece(tidy(text), place)])
 
-    def table(self, rows: Iterable[GridRow], *, header_rows: int | None = None) -> None:
-        """Add a grid as rows that carry their headers. See `grid.interpret`."""
+    def table(
+        self,
+        rows: Iterable[GridRow],
+        *,
+        header_rows: int | None = None,
+        caption: Piece = _NO_CAPTION,
+    ) -> None:
+        """Add a grid as rows that carry their headers. Its title heads only its own rows."""
+        section = self._heading
+        self.heading(*caption)
         for part in interpret(rows, header_rows=header_rows):
             match part:
                 case Caption():
@@ -84,6 +96,7 @@ class Builder:
                     self.prose(part.text, part.place)
                 case Record():
                     self.row(part.text, part.place)
+        self._heading = section
 
     def omit(self, what: str, unit: str, names: Sequence[object]) -> None:
         """Report, if there are any `names`, for example "malformed JSON (lines 3, 8)"."""

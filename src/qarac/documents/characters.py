@@ -6,8 +6,8 @@ import unicodedata
 from qarac.documents.limits import check_characters
 from qarac.errors import UnreadableError
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
@@ -25,7 +25,7 @@ def decode(data: bytes) -> str:
 
 def storable(text: str) -> str:
     """Replace, one for one, the characters that UTF-8 or a database can't hold."""
-    return _UNSTORABLE.sub("\ufffd", text)
+    return _SURROGATE.sub("\ufffd", text.replace("\0", " "))
 
 
 def tidy(text: str) -> str:

@@ -11,9 +11,9 @@ _LOG = re.compile(
     r"|(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b)"
 )
 _FIELD = re.compile(r"[\w.#/()'-]{1,40}(?: [\w.#/()'-]{1,20}){0,3}(?::\s|\s*=|：|\t)\s*\S")
-_FINISHED = re.compile(r"[.!?。！？][\"'”’)\]]*$")
+_FINISHED = re.compile(r"[.!?。！？][\"'”’)\]]*(?:\[\d+\])?$")
 _UNFINISHED = re.compile(
-    r"(?:[,(]|\b(?:a|an|the|and|or|of|to|in|on|at|by|for|from|with|than|that|is|are|was|were))$"
+    r"(?:[,(]|[a-z]-|\b(?:a|an|the|and|or|of|to|in|on|at|by|for|from|with|than|that|is|are|was|were))$"
 )
 _NARROWEST_WRAP = 30
 _WIDEST_WRAP = 200
@@ -25,7 +25,7 @@ def finished(text: str) -> bool:
 
 
 def unfinished(text: str) -> bool:
-    """Whether `text` ends with a comma or a word that no English sentence ends with."""
+    """Whether `text` ends with a comma, a hyphen or a word that no English sentence ends with."""
     return bool(_UNFINISHED.search(text[-10:]))
 
 
@@ -39,7 +39,8 @@ def entries(lines: Sequence[str], *, as_typed: bool = True) -> list[range]:
     bare = [line.strip() for line in lines]
     width = max(map(len, lines), default=0)
     lower_case = any(line[:1].islower() for line in bare[1:])
-    all_apart = not any(map(finished, bare)) and (width < _NARROWEST_WRAP or not lower_case)
+    is_unpunctuated = not any(finished(line) or unfinished(line) for line in bare)
+    all_apart = is_unpunctuated and (width < _NARROWEST_WRAP or not lower_case)
 
     def starts_entry(index: int) -> bool:
         above, line = bare[index - 1], bare[index]

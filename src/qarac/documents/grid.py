@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from qarac.documents.characters import tidy
 from qarac.documents.document import Place
+from qarac.documents.limits import check_cells
 
 Value = str | int | float | bool | date | time | timedelta | None
 
-_FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?\d[\d.,/:' -]*[%$€£)]?")
+_FIGURE = re.compile(r"\**[-+−–(]?[$€£¥]? ?\d[\d.,/:' -]*[%$€£)]?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_DATE = re.compile(r"\d{4}[-/]\d\d|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _LONGEST_CAPTION = 120
+_LONGEST_REPEATED_VALUE = 20
 _MOST_TITLE_ROWS = 20
 
 
@@ -23,6 +26,12 @@ class GridRow(NamedTuple):
 
     cells: Sequence[Value]
     place: Place
+
+
+class MergedCell(NamedTuple):
+    text: str
+    height: int
+    width: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +61,10 @@ class Record:
     @property
     def text(self) -> str:
         """For example "Team: Maple Leafs; Stanley Cups: 13"."""
-        fields = zip_longest(self.headers, map(show, self.values), fillvalue="")
+        texts = [show(value) for value in self.values]
+        if not self.headers and len(pair := list(filter(None, texts))) == 2:
+            return f"{pair[0].removesuffix(':')}: {pair[1]}"
+        fields = zip_longest(self.headers, texts, fillvalue="")
         return "; ".join(f"{name}: {value}" if name else value for name, value in fields if value)
 
 
@@ -88,6 +100,24 @@ def show(value: Value) -> str:
             return str(value)
 
 
+def spread(rows: Iterable[Iterable[MergedCell]]) -> Iterator[list[str]]:
+    """Rows that list only the cells starting in them, to rows with a text in every position."""
+    from_above: dict[int, tuple[str, int]] = {}
+    count = 0
+    for number, row in enumerate(rows):
+        texts = {column: text for column, (text, stop) in from_above.items() if number < stop}
+        column = 0
+        for cell in row:
+            check_cells(count + len(texts) + cell.width)
+            for _ in range(cell.width):
+                while column in texts:
+                    column += 1
+                texts[column] = cell.text
+                from_above[column] = cell.text, number + cell.height
+        count += len(from_above)
+        yield [texts.get(column, "") for column in range(max(texts, default=-1) + 1)]
+
+
 def interpret(
     rows: Iterable[GridRow], *, header_rows: int | None = None
 ) -> Iterator[Caption | Note | Record]:
@@ -98,7 +128,7 @@ def interpret(
     """
     if header_rows is None:
         for table in _stacked_tables(_non_blank(rows)):
-            yield from _find_header(table)
+            yield from _find_header(_without_margin(table))
     else:
         grid = list(rows)
         yield from _records(_non_blank(grid[:header_rows]), _non_blank(grid[header_rows:]))
@@ -114,11 +144,19 @@ def _non_blank(rows: Iterable[GridRow]) -> list[_Row]:
     return kept
 
 
+def _without_margin(rows: list[_Row]) -> list[_Row]:
+    margin = min(next(index for index, text in enumerate(row.texts) if text) for row in rows)
+    return [
+        _Row(texts[margin:], GridRow(cells[margin:], place), after_gap)
+        for texts, (cells, place), after_gap in rows
+    ]
+
+
 def _stacked_tables(rows: list[_Row]) -> Iterator[list[_Row]]:
     """Split at each gap where figures give way to a new header, with figures under it again."""
     start = 0
-    for index, row in enumerate(rows):
-        if row.after_gap and not rows[index - 1].is_banner and _has_data(rows[index - 1]):
+    for index, (above, row) in enumerate(pairwise(rows), 1):
+        if row.after_gap and not above.is_banner and _has_data(above):
             ahead = rows[index : index + 3]
             if _opens_table(ahead[1:] if row.is_banner else ahead):
                 yield rows[start:index]
@@ -157,18 +195,16 @@ def _is_preamble(rows: list[_Row], index: int, width: int) -> bool:
         return not is_only_name
     is_narrow = len(row.filled) <= max(2, width // 2) and len(row.filled) < width
     wide = next((other for other in below if len(other.filled) > len(row.filled)), None)
-    return is_narrow and bool(row.texts[0]) and wide is not None and not _has_data(wide)
+    is_packed_left = all(row.texts[: len(row.filled)])
+    return is_narrow and is_packed_left and wide is not None and not _has_data(wide)
 
 
 def _header_depth(rows: list[_Row]) -> int:
     """0 for a table that starts with data, 2 where names are grouped under others, else 1."""
     first = rows[0]
-    if len(rows) == 1 or len(first.filled) == 1 == len(first.texts) and _has_data(first):
-        return 0
-    if _FIGURE.fullmatch(first.filled[0]) and first.texts[0]:
-        return 0 if _has_data(first) or _has_data(rows[1]) and not _all_years(first) else 1
-    if sum(map(_is_data, first.filled)) * 2 >= len(first.filled) and first.texts[0]:
-        return 0
+    mostly_figures = 2 * sum(map(is_data, first.filled)) >= len(first.filled)
+    if len(rows) == 1 or is_data(first.texts[0]) or (first.texts[0] and mostly_figures):
+        return 1 if _names_periods(rows) else 0
     if len(rows) < 3 or _has_data(rows[1]) or not _has_data(rows[2]):
         return 1
     columns = [pair for pair in zip(first.texts, rows[1].texts, strict=False) if pair[1]]
@@ -176,17 +212,23 @@ def _header_depth(rows: list[_Row]) -> int:
     return 2 if "" in groups or len(set(groups)) < len(groups) else 1
 
 
-def _all_years(row: _Row) -> bool:
-    return all(map(_YEAR.fullmatch, row.filled))
+def _names_periods(rows: list[_Row]) -> bool:
+    """Whether the first row has dates where the second has amounts, as in a monthly budget."""
+    if len(rows) == 1:
+        return False
+    pairs = zip(rows[0].texts[1:], rows[1].texts[1:], strict=False)
+    return any(
+        _DATE.match(name) and is_data(value) and not _DATE.match(value) for name, value in pairs
+    )
 
 
-def _is_data(text: str) -> bool:
+def is_data(text: str) -> bool:
     """Whether `text` is a figure that is unlikely to name a column, as a year often does."""
     return bool(_FIGURE.fullmatch(text)) and not _YEAR.fullmatch(text)
 
 
 def _has_data(row: _Row) -> bool:
-    return any(map(_is_data, row.filled))
+    return any(map(is_data, row.filled))
 
 
 def _records(header: list[_Row], body: list[_Row]) -> Iterator[Note | Record]:
@@ -194,7 +236,7 @@ def _records(header: list[_Row], body: list[_Row]) -> Iterator[Note | Record]:
         header, body = [], header
     names = _column_names(header)
     for row in body:
-        if len(row.filled) > 1 and row.is_banner and len(row.filled[0]) > 20:
+        if len(row.filled) > 1 and row.is_banner and len(row.filled[0]) > _LONGEST_REPEATED_VALUE:
             yield Note(row.filled[0], row.source.place)
         elif not header or row.texts != header[-1].texts:
             yield Record(names, row.source.cells, row.source.place)

@@ -1,8 +1,41 @@
-"""Text from pictures of pages, through the extra `ocr`."""
+"""Text from pictures of pages, through the extra `ocr`, whose models come in its wheel."""
 
+from functools import cache
 from importlib.util import find_spec
+from statistics import median
+from typing import TYPE_CHECKING, Any
+
+from qarac.documents.pdf.lines import Word, in_reading_order
+
+if TYPE_CHECKING:
+    from pypdfium2 import PdfPage
+
+_LONG_SIDE_PIXELS = 2_000
 
 
 def ocr_available() -> bool:
     """Whether scanned pages can be read. Imports nothing."""
     return find_spec("rapidocr") is not None
+
+
+def recognise(page: "PdfPage") -> list[Word]:
+    """The runs of text that show on `page`, in reading order."""
+    scale = _LONG_SIDE_PIXELS / max(page.get_size())
+    result = _engine()(page.render(scale=scale).to_numpy())
+    if not result.txts:
+        return []
+    boxes = [(*box.min(axis=0).tolist(), *box.max(axis=0).tolist()) for box in result.boxes / scale]
+    usual = median(bottom - top for _, top, _, bottom in boxes)
+    words = []
+    for text, (left, top, right, bottom) in zip(result.txts, boxes, strict=True):
+        # A box's height varies with its letters, so only a far taller one shows a larger font.
+        height = bottom - top if bottom - top > 1.5 * usual else usual
+        words.append(Word(text.strip(), left, right, (top + bottom) / 2, 0.8 * height))
+    return in_reading_order([word for word in words if word.text])
+
+
+@cache
+def _engine() -> Any:
+    from rapidocr import RapidOCR
+
+    return RapidOCR(params={"Global.log_level": "critical"})

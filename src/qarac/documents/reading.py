@@ -10,10 +10,23 @@ from qarac.documents.limits import MAX_FILE_BYTES
 from qarac.errors import UnreadableError
 
 _READERS = {
+    ".csv": "delimited:read_csv",
+    ".docx": "flowing:read_docx",
+    ".epub": "flowing:read_epub",
+    ".htm": "html:read",
+    ".html": "html:read",
+    ".jsonl": "records:read",
+    ".log": "plain:read",
     ".markdown": "markdown:read",
     ".md": "markdown:read",
-    ".log": "plain:read",
+    ".ndjson": "records:read",
+    ".pdf": "pdf:read",
+    ".pptx": "slides:read",
+    ".rst": "rst:read",
+    ".tsv": "delimited:read_tsv",
     ".txt": "plain:read",
+    ".xlsm": "workbook:read",
+    ".xlsx": "workbook:read",
 }
 
 SUFFIXES = frozenset(_READERS)

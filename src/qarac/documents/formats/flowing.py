@@ -1,0 +1,149 @@
+"""Word documents and EPUB books, which anydoc parses into one model of flowing text."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+import anydoc
+from lxml import etree
+
+from qarac.documents.builder import NOWHERE, Builder, Piece
+from qarac.documents.document import Document, Place
+from qarac.documents.grid import GridRow
+from qarac.documents.limits import open_archive
+from qarac.errors import UnreadableError
+
+_TITLE = "{http://purl.org/dc/elements/1.1/}title"
+_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
+_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+
+
+def read_docx(data: bytes) -> Document:
+    return _read(data, "docx", metadata="docProps/core.xml")
+
+
+def read_epub(data: bytes) -> Document:
+    return _read(data, "epub", metadata=".opf")
+
+
+def _read(data: bytes, kind: Literal["docx", "epub"], metadata: str) -> Document:
+    archive = open_archive(data)
+    try:
+        source = anydoc.to_document(data, kind)
+    except anydoc.EncryptedError as error:
+        raise UnreadableError("encrypted") from error
+    except anydoc.ResourceLimitError as error:
+        raise UnreadableError(f"too large or too deeply nested ({error.limit})") from error
+    builder = Builder()
+    if member := next((name for name in archive.namelist() if name.endswith(metadata)), None):
+        parser = etree.XMLParser(recover=True, resolve_entities=False)
+        properties = etree.fromstring(archive.read(member), parser)
+        builder.title = None if properties is None else properties.findtext(f".//{_TITLE}")
+    _Walker(builder, source.notes).add(source.blocks)
+    return builder.build()
+
+
+class _Walker:
+    """Puts each footnote after the block that cites it, so that it shares that block's heading."""
+
+    def __init__(self, builder: Builder, notes: list[anydoc.Note]) -> None:
+        self._builder = builder
+        self._notes = {note.id: note for note in notes}
+        self._numbers: dict[str, int] = {}
+        self._cited: list[str] = []
+
+    def add(self, blocks: Iterable[anydoc.Block], label: str = "") -> None:
+        """Add `blocks`, the first of them with `label` (a clause or footnote number) in front."""
+        for block in blocks:
+            self._block(block, label)
+            label = ""
+            cited, self._cited = self._cited, []
+            for note in cited:
+                self.add(self._notes[note].blocks, f"[{self._numbers[note]}] ")
+
+    def _block(self, block: anydoc.Block, label: str) -> None:
+        text = label + self._text(block.content or ())
+        if block.kind == "heading":
+            self._builder.heading(text, is_title=block.level == 1)
+        elif block.kind == "paragraph":
+            self._builder.lines(Piece(line, NOWHERE) for line in text.split("\n"))
+        elif block.text:
+            self._builder.code(block.text)
+        elif block.list:
+            for ordinal, item in enumerate(block.list.items, block.list.start):
+                self.add(item.blocks, _label(block.list.marker, ordinal, item.marker_label))
+        elif block.table:
+            self._table(block.table)
+        else:
+            self.add(block.blocks or ())
+
+    def _table(self, table: anydoc.Table) -> None:
+        grid = table.grid
+        cells = {
+            (row, column): slot.cell.blocks
+            for row, slots in enumerate(grid)
+            for column, slot in enumerate(slots)
+            if slot.cell
+        }
+        if table.kind == "layout" or len(grid) < 2 or max(map(len, grid)) < 2:
+            for blocks in cells.values():
+                self.add(blocks)
+            return
+        texts = {position: " ".join(self._flatten(blocks)) for position, blocks in cells.items()}
+        rows = []
+        for row, slots in enumerate(grid):
+            origins = [
+                (row, column) if slot.cell else (slot.origin_row or 0, slot.origin_col or 0)
+                for column, slot in enumerate(slots)
+            ]
+            rows.append(GridRow([texts.get(origin) for origin in origins], Place(row=row + 1)))
+        self._builder.table(rows, header_rows=table.header_rows if table.header_rows > 1 else None)
+
+    def _flatten(self, blocks: Iterable[anydoc.Block]) -> Iterator[str]:
+        for block in blocks:
+            yield block.text or self._text(block.content or ())
+            yield from self._flatten(block.blocks or ())
+            for item in block.list.items if block.list else ():
+                yield from self._flatten(item.blocks)
+            for slots in block.table.grid if block.table else ():
+                for slot in slots:
+                    yield from self._flatten(slot.cell.blocks if slot.cell else ())
+
+    def _text(self, inlines: Iterable[anydoc.Inline]) -> str:
+        return "".join(map(self._inline, inlines))
+
+    def _inline(self, inline: anydoc.Inline) -> str:
+        if inline.kind == "line_break":
+            return "\n"
+        if inline.kind == "checkbox":
+            return "☑ " if inline.checked else "☐ "
+        if inline.note_id is not None and inline.note_id in self._notes:
+            if inline.note_id not in self._numbers:
+                self._numbers[inline.note_id] = len(self._numbers) + 1
+                self._cited.append(inline.note_id)
+            return f"[{self._numbers[inline.note_id]}]"
+        if inline.style and inline.style.strike:
+            return ""
+        return inline.text or self._text(inline.content or ())
+
+
+def _label(marker: str, ordinal: int, literal: str | None) -> str:
+    """A list item's number as the document shows it. A bullet has none."""
+    if marker == "bullet":
+        return ""
+    if literal:
+        return f"{literal} "
+    case, _, numerals = marker.partition("_")
+    number = str(ordinal)
+    if numerals == "alpha" and 0 < ordinal <= 26:
+        number = chr(ord("a") + ordinal - 1)
+    elif numerals == "roman" and 0 < ordinal < 4_000:
+        number = _roman(ordinal)
+    return f"{number.upper() if case == 'upper' else number}. "
+
+
+def _roman(number: int) -> str:
+    numeral = ""
+    for symbol, value in _ROMAN.items():
+        times, number = divmod(number, value)
+        numeral += symbol * times
+    return numeral

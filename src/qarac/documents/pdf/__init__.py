@@ -1,0 +1,1 @@
+"""A PDF holds only positioned glyphs. These modules recover its lines, tables and paragraphs."""

@@ -1,0 +1,106 @@
+"""The lines of a table to its header and rows."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from qarac.documents.grid import is_data
+from qarac.documents.pdf.lines import Cell, Line
+
+_LEADER_DOTS = re.compile(r"(?: ?\.){3,}| \.\.$")
+_MOST_HEADER_LINES = 6
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    """`header` is empty where the table starts with data. Each row is as long as the others."""
+
+    header: list[str]
+    rows: list[list[str]]
+    page: int
+
+
+def tabulate(lines: Sequence[Line]) -> Table:
+    """Read `lines`, given from the top down, joining those that one row wraps over."""
+    depth = _header_depth(lines)
+    columns = _columns(lines)
+    rows: list[list[str]] = []
+    for line in lines[depth:]:
+        row = [""] * len(columns)
+        for cell in line.cells:
+            index = _nearest(cell, columns)
+            row[index] = f"{row[index]} {_LEADER_DOTS.sub('', cell.text)}".strip()
+        if rows and _continues(row, rows[-1]):
+            rows[-1] = [f"{old} {new}".strip() for old, new in zip(rows[-1], row, strict=True)]
+        else:
+            rows.append(row)
+    return Table(_names(lines[:depth], columns) if depth else [], rows, lines[0].page)
+
+
+def _header_depth(lines: Sequence[Line]) -> int:
+    """The header ends at the first figure or second row label, and at least one row follows it."""
+    margin = min(line.left for line in lines)
+    edge = min(line.cells[0].right for line in lines if line.left == margin)
+    labelled = False
+    for depth, line in enumerate(lines[:_MOST_HEADER_LINES]):
+        has_label = line.left < edge
+        if any(is_data(cell.text) for cell in line.cells) or line.cells[0].text.endswith(":"):
+            return depth
+        if has_label and labelled:
+            return depth
+        labelled |= has_label
+    return 1
+
+
+def _columns(lines: Sequence[Line]) -> list[Cell]:
+    """The cells of the fullest line, widened and added to by cells that span no gap."""
+    fullest_first = sorted(lines, key=lambda line: -len(line.cells))
+    columns = list(fullest_first[0].cells)
+    for line in fullest_first[1:]:
+        if len(line.cells) < max(2, len(columns) / 2):
+            break
+        for cell in line.cells:
+            met = [index for index, column in enumerate(columns) if column.overlap(cell) > 0]
+            if not met:
+                columns.append(cell)
+            elif len(met) == 1:
+                old = columns[met[0]]
+                columns[met[0]] = Cell("", min(old.left, cell.left), max(old.right, cell.right))
+    return sorted(columns, key=lambda column: column.left)
+
+
+def _nearest(cell: Cell, columns: list[Cell]) -> int:
+    return max(range(len(columns)), key=lambda index: cell.overlap(columns[index]))
+
+
+def _names(header: Sequence[Line], columns: list[Cell]) -> list[str]:
+    top, *lower = (_line_names(line.cells, columns) for line in header)
+    stacks = list(zip(*lower, strict=True))
+    if len(set(stacks)) < len(stacks) and 1 < len(header[0].cells) <= len(columns) / 2:
+        top = _group_names(header[0].cells, columns)
+    return [" ".join(filter(None, stack)) for stack in zip(top, *lower, strict=True)]
+
+
+def _line_names(cells: Sequence[Cell], columns: list[Cell]) -> list[str]:
+    names = [[cell.text for cell in cells if cell.overlap(column) > 0] for column in columns]
+    for cell in cells:
+        if cell.overlap(columns[index := _nearest(cell, columns)]) <= 0:
+            names[index].append(cell.text)
+    return [" ".join(parts) for parts in names]
+
+
+def _group_names(groups: Sequence[Cell], columns: list[Cell]) -> list[str]:
+    """Groups of columns lie side by side, and each has its name centred over it."""
+    edges = [groups[0].centre - (groups[1].centre - groups[0].centre) / 2]
+    for group in groups:
+        edges.append(max(2 * group.centre - edges[-1], group.right))
+    names = ["", *(group.text for group in groups), ""]
+    return [names[bisect(edges, column.centre)] for column in columns]
+
+
+def _continues(row: list[str], above: list[str]) -> bool:
+    if any(is_data(new) and is_data(old) for new, old in zip(row, above, strict=True)):
+        return False
+    is_partial = min(sum(map(bool, row)), sum(map(bool, above))) == 1
+    return not row[0] or (is_partial and (row[0][0].islower() or row[0][0] == "("))

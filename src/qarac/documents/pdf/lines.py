@@ -1,0 +1,149 @@
+"""Positioned words to lines. Distances are in points; y grows down the page."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from statistics import median_high, mode
+from typing import NamedTuple
+
+from qarac.documents.entries import BULLET
+
+_LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})+|[A-Za-z]+ \d[\d.-]*[.:]")
+_CELL_GAP_EMS = 0.8
+_SHORTEST_PROSE_LINE = 26
+
+
+class Word(NamedTuple):
+    """Measured along its own direction of writing, which is `turn` degrees from the page's."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool = False
+    turn: int = 0
+
+
+class Cell(NamedTuple):
+    """Words with no more than a space between them."""
+
+    text: str
+    left: float
+    right: float
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    def overlap(self, other: "Cell") -> float:
+        """The width that two cells share, or minus the gap between them."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Line:
+    cells: tuple[Cell, ...]
+    baseline: float
+    size: float
+    bold: bool
+    page: int
+    turn: int
+
+    @property
+    def text(self) -> str:
+        return " ".join(cell.text for cell in self.cells)
+
+    @property
+    def left(self) -> float:
+        return self.cells[0].left
+
+    @property
+    def right(self) -> float:
+        return self.cells[-1].right
+
+    def shares_column(self, other: "Line") -> bool:
+        return self.page == other.page and self.left < other.right and other.left < self.right
+
+
+def lines_of(words: Iterable[Word], page: int) -> list[Line]:
+    """Group words into lines in the order they were drawn, which is nearly always reading order."""
+    return [_line(run, page) for run in _runs(words)]
+
+
+def _runs(words: Iterable[Word]) -> Iterator[list[Word]]:
+    run: list[Word] = []
+    for word in words:
+        if run and not _follows(word, run[-1]):
+            yield run
+            run = []
+        run.append(word)
+    if run:
+        yield run
+
+
+def _follows(word: Word, last: Word) -> bool:
+    is_level = abs(word.baseline - last.baseline) < 0.6 * max(word.size, last.size)
+    return is_level and word.turn == last.turn and word.left > last.left
+
+
+def _line(words: Sequence[Word], page: int) -> Line:
+    size = round(median_high(word.size for word in words for _ in word.text), 1)
+    cells = [Cell(*words[0][:3])]
+    for word in words[1:]:
+        last = cells[-1]
+        is_marker = len(cells) == 1 and _is_marker(last.text, word.text)
+        if word.left - last.right < (4 if is_marker else _CELL_GAP_EMS) * size:
+            cells[-1] = Cell(f"{last.text} {word.text}", last.left, word.right)
+        else:
+            cells.append(Cell(*word[:3]))
+    baseline = median_high(word.baseline for word in words)
+    return Line(tuple(cells), baseline, size, all(word.bold for word in words), page, words[0].turn)
+
+
+def _is_marker(text: str, following: str) -> bool:
+    """Whether `text` is a bullet, clause number or caption label, which a tab may follow."""
+    return bool(BULLET.fullmatch(f"{text} ") or (_LABEL.fullmatch(text) and following[0].isalpha()))
+
+
+def upright(lines: Sequence[Line]) -> list[Line]:
+    """The lines that run the way most do, without sideways labels and slanting stamps."""
+    usual = mode(line.turn for line in lines) if lines else 0
+    return [line for line in lines if line.turn == usual]
+
+
+def in_reading_order(runs: list[Word]) -> list[Word]:
+    """Order runs of text by position alone: part columns of prose, or else at the widest gap."""
+    ordered, pending = [], [runs] if runs else []
+    while pending:
+        region = pending.pop()
+        if halves := _at_gutter(region) or _at_widest_gap(region):
+            pending += reversed(halves)
+        else:
+            ordered += sorted(region, key=lambda run: run.left)
+    return ordered
+
+
+def is_prose(texts: Sequence[str]) -> bool:
+    """Whether the lines of a column are as long as those of running text."""
+    return len(texts) > 1 and median_high(map(len, texts)) >= _SHORTEST_PROSE_LINE
+
+
+def _at_gutter(runs: list[Word]) -> list[list[Word]]:
+    runs = sorted(runs, key=lambda run: run.left)
+    for index, edge in enumerate(accumulate((run.right for run in runs[:-1]), max), 1):
+        if runs[index].left > edge:
+            halves = [runs[:index], runs[index:]]
+            if all(is_prose([run.text for run in half]) for half in halves):
+                return halves
+    return []
+
+
+def _at_widest_gap(runs: list[Word]) -> list[list[Word]]:
+    runs = sorted(runs, key=lambda run: run.baseline)
+    gaps = [(below.baseline - above.baseline) / above.size for above, below in pairwise(runs)]
+    if max(gaps, default=0) < 0.5:
+        return []
+    index = gaps.index(max(gaps)) + 1
+    return [runs[:index], runs[index:]]
