@@ -31,7 +31,7 @@ _NO_CAPTION = Piece("", NOWHERE)
 
 
 class Builder:
-    """Takes blocks in reading order. Each comes under the last heading given; blanks are dropped."""
+    """Takes blocks in reading order. Each comes under the last heading; blanks are dropped."""
 
     def __init__(self) -> None:
         self.title: str | None = None

@@ -21,7 +21,7 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """The unit that gets quoted: `text[start:end]` of its document, and the place where it starts."""
+    """The unit that gets quoted: `text[start:end]` of its document, and where it starts."""
 
     start: int
     end: int

@@ -40,7 +40,8 @@ def entries(lines: Sequence[str], *, as_typed: bool = True) -> list[range]:
     width = max(map(len, lines), default=0)
     lower_case = any(line[:1].islower() for line in bare[1:])
     is_unpunctuated = not any(finished(line) or unfinished(line) for line in bare)
-    all_apart = is_unpunctuated and (width < _NARROWEST_WRAP or not lower_case)
+    is_word_list = width < _NARROWEST_WRAP and not any(map(BULLET.match, bare))
+    all_apart = is_unpunctuated and (is_word_list or not lower_case)
 
     def starts_entry(index: int) -> bool:
         above, line = bare[index - 1], bare[index]

@@ -1,21 +1,13 @@
 """A grid of cells to records under their real headers, for the tables of every format."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from qarac.documents.characters import tidy
+from qarac.documents.cells import Value, is_data, is_date, is_figure, show
 from qarac.documents.document import Place
-from qarac.documents.limits import check_cells
 
-Value = str | int | float | bool | date | time | timedelta | None
-
-_FIGURE = re.compile(r"\**[-+−–(]?[$€£¥]? ?\d[\d.,/:' -]*[%$€£)]?")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_DATE = re.compile(r"\d{4}[-/]\d\d|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _LONGEST_CAPTION = 120
 _LONGEST_REPEATED_VALUE = 20
 _MOST_TITLE_ROWS = 20
@@ -26,12 +18,6 @@ class GridRow(NamedTuple):
 
     cells: Sequence[Value]
     place: Place
-
-
-class MergedCell(NamedTuple):
-    text: str
-    height: int
-    width: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,41 +69,6 @@ class _Row(NamedTuple):
         return len(set(self.filled)) == 1
 
 
-def show(value: Value) -> str:
-    """A cell as a person would write it: 13 for 13.0, and dates in ISO form."""
-    match value:
-        case str():
-            return tidy(value)
-        case None:
-            return ""
-        case bool():
-            return str(value).lower()
-        case float():
-            return f"{value:.15g}"
-        case datetime() if value.time() == time():
-            return value.date().isoformat()
-        case _:
-            return str(value)
-
-
-def spread(rows: Iterable[Iterable[MergedCell]]) -> Iterator[list[str]]:
-    """Rows that list only the cells starting in them, to rows with a text in every position."""
-    from_above: dict[int, tuple[str, int]] = {}
-    count = 0
-    for number, row in enumerate(rows):
-        texts = {column: text for column, (text, stop) in from_above.items() if number < stop}
-        column = 0
-        for cell in row:
-            check_cells(count + len(texts) + cell.width)
-            for _ in range(cell.width):
-                while column in texts:
-                    column += 1
-                texts[column] = cell.text
-                from_above[column] = cell.text, number + cell.height
-        count += len(from_above)
-        yield [texts.get(column, "") for column in range(max(texts, default=-1) + 1)]
-
-
 def interpret(
     rows: Iterable[GridRow], *, header_rows: int | None = None
 ) -> Iterator[Caption | Note | Record]:
@@ -166,10 +117,10 @@ def _stacked_tables(rows: list[_Row]) -> Iterator[list[_Row]]:
 
 
 def _opens_table(rows: list[_Row]) -> bool:
-    if len(rows) < 2 or rows[0].is_banner or _has_data(rows[0]):
+    if len(rows) < 2 or rows[1].after_gap or rows[0].is_banner or _has_data(rows[0]):
         return False
     pairs = zip_longest(rows[0].texts, rows[1].texts, fillvalue="")
-    names_of_figures = [name for name, value in pairs if _FIGURE.fullmatch(value)]
+    names_of_figures = [name for name, value in pairs if is_figure(value)]
     return bool(names_of_figures) and all(name[:1].isalnum() for name in names_of_figures)
 
 
@@ -217,14 +168,7 @@ def _names_periods(rows: list[_Row]) -> bool:
     if len(rows) == 1:
         return False
     pairs = zip(rows[0].texts[1:], rows[1].texts[1:], strict=False)
-    return any(
-        _DATE.match(name) and is_data(value) and not _DATE.match(value) for name, value in pairs
-    )
-
-
-def is_data(text: str) -> bool:
-    """Whether `text` is a figure that is unlikely to name a column, as a year often does."""
-    return bool(_FIGURE.fullmatch(text)) and not _YEAR.fullmatch(text)
+    return any(is_date(name) and is_data(value) and not is_date(value) for name, value in pairs)
 
 
 def _has_data(row: _Row) -> bool:

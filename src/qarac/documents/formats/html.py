@@ -7,9 +7,10 @@ from itertools import accumulate
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from qarac.documents.builder import Builder, Piece
+from qarac.documents.cells import MergedCell, spread
 from qarac.documents.characters import decode
 from qarac.documents.document import Document, Place
-from qarac.documents.grid import GridRow, MergedCell, spread
+from qarac.documents.grid import GridRow
 from qarac.documents.limits import check_depth
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -19,8 +20,9 @@ _BLOCKS = _HEADINGS | {
     *("li", "main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"),
 }
 _NOT_CONTENT = (
-    "script, style, noscript, template, svg, canvas, iframe, object, audio, video, select, button,"
-    "nav, rt, rp, annotation, del, s, dialog:not([open]), [hidden], [aria-hidden=true],"
+    "script, style, noscript, template, svg, canvas, iframe, object, audio, video, select,"
+    "button:not([aria-expanded]), nav, rt, rp, annotation, del, s,"
+    "dialog:not([open]), [hidden], [aria-hidden=true],"
     "[role=navigation], [role=search], [role=menu], [role=banner], [role=contentinfo]"
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -62,7 +64,7 @@ class _Walker:
     def __init__(self, builder: Builder, source: str = "", line: int | None = None) -> None:
         self._builder = builder
         self._source, self._position, self._line = source, 0, line
-        self._lines = [""]
+        self._lines: list[list[str]] = [[]]
         self._number = ""
         self._links = 0
         self._has_unlinked_words = False
@@ -80,7 +82,7 @@ class _Walker:
             if node.is_text_node:
                 self._text(node.text_content or "", linked)
             elif node.tag == "br":
-                self._lines.append("")
+                self._lines.append([])
             elif node.tag in _BLOCKS:
                 self._flush()
                 if node.tag == "li" and parent.tag == "ol":
@@ -89,7 +91,7 @@ class _Walker:
             elif node.is_element_node:
                 is_link = node.tag == "a" and "href" in node.attributes
                 self._links += is_link
-                self._lines[-1] += "^" if _is_exponent(node) else ""
+                self._lines[-1].append("^" * _is_exponent(node))
                 self._children(node, depth + 1, linked or is_link)
 
     def _block(self, node: LexborNode, depth: int, linked: bool) -> None:
@@ -119,20 +121,20 @@ class _Walker:
         self._builder.table(rows, header_rows=header_rows, caption=caption)
 
     def _text(self, text: str, linked: bool) -> None:
-        self._lines[-1] += text
+        self._lines[-1].append(text)
         self._has_unlinked_words |= not linked and bool(_WORD.search(text))
 
     def _flush(self) -> None:
         """Add the text gathered so far, unless it is a bar of links such as a breadcrumb trail."""
         lines = self._lines if self._links < 2 or self._has_unlinked_words else []
         pieces = []
-        for line in filter(str.strip, lines):
+        for line in map("".join, lines):
             parts = line.split("\n") if self._line else [" ".join(line.split())]
             for part in filter(str.strip, parts):
                 pieces.append(Piece(self._number + part, self._place(part)))
                 self._number = ""
         self._builder.lines(pieces)
-        self._lines, self._links, self._has_unlinked_words = [""], 0, False
+        self._lines, self._links, self._has_unlinked_words = [[]], 0, False
 
     def _place(self, text: str) -> Place:
         """The parser keeps no positions, so follow the words of `text` through the source."""

@@ -41,7 +41,7 @@ def read(data: bytes) -> Document:
         if isinstance(item, Table):
             previous = _add_table(builder, item, previous)
         else:
-            _add_paragraph(builder, item, joiner.pieces(item.lines))
+            _add_paragraph(builder, item, joiner.pieces(item.lines), body_size)
             previous = None
     return builder.build()
 
@@ -95,10 +95,13 @@ def _title_first(lines: list[Line], body_size: float) -> list[Line]:
     return sorted(lines, key=lambda line: line not in title)
 
 
-def _add_paragraph(builder: Builder, paragraph: Paragraph, pieces: list[Piece]) -> None:
+def _add_paragraph(
+    builder: Builder, paragraph: Paragraph, pieces: list[Piece], body_size: float
+) -> None:
     text, place = pieces[0]
     if paragraph.is_heading:
-        builder.heading(" ".join(piece.text for piece in pieces), place, is_title=place.page == 1)
+        is_title = place.page == 1 and paragraph.lines[0].size > 1.3 * body_size
+        builder.heading(" ".join(piece.text for piece in pieces), place, is_title=is_title)
     else:
         builder.paragraph([Piece(text.removeprefix("• "), place), *pieces[1:]])
 

@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator
 
 from qarac.documents.builder import Builder, Piece
+from qarac.documents.cells import Value, show
 from qarac.documents.characters import decode
 from qarac.documents.document import Document, Place
 from qarac.documents.entries import finished
-from qarac.documents.grid import Record, Value, show
+from qarac.documents.grid import Record
 from qarac.documents.limits import check_depth
 from qarac.documents.sentences import paragraph_spans
 

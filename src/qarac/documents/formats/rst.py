@@ -8,9 +8,10 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 
 from qarac.documents.builder import Builder, numbered_lines
+from qarac.documents.cells import MergedCell, spread
 from qarac.documents.characters import decode
 from qarac.documents.document import Document, Place
-from qarac.documents.grid import GridRow, MergedCell, spread
+from qarac.documents.grid import GridRow
 from qarac.documents.limits import check_depth
 from qarac.errors import UnreadableError
 
@@ -121,11 +122,11 @@ class _Walker:
     def _text(self, node: nodes.Node) -> str:
         match node:
             case nodes.Text():
-                return node.astext()
+                return str(node.astext())
             case nodes.problematic():
                 return _ROLE.sub(r"\1", node.astext())
             case nodes.substitution_reference():
-                return self._substitutions.get(node["refname"], node.astext())
+                return self._substitutions.get(node["refname"]) or str(node.astext())
             case nodes.system_message() | nodes.Invisible():
                 return ""
             case _:

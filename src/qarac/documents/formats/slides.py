@@ -17,8 +17,9 @@ from pptx.table import Table
 from pptx.text.text import TextFrame
 
 from qarac.documents.builder import Builder, Piece
+from qarac.documents.cells import Value
 from qarac.documents.document import Document, Place
-from qarac.documents.grid import GridRow, Value
+from qarac.documents.grid import GridRow
 from qarac.documents.limits import open_archive
 
 _DAY_ZERO = date(1899, 12, 30)
@@ -97,8 +98,8 @@ def _points(series: Any, *tags: str) -> dict[int, str]:
         is_date = "yy" in (source.findtext(".//{*}formatCode") or "")
         for point in source.iter("{*}pt"):
             index, text = int(point.get("idx")), point.findtext("{*}v") or ""
-            if is_date and text.isdecimal():
-                text = str(_DAY_ZERO + timedelta(int(text)))
+            if is_date and isinstance(days := _number(text), float):
+                text = str(_DAY_ZERO + timedelta(days))
             points[index] = f"{text} {points.get(index, '')}".strip()
     return points
 

@@ -13,8 +13,9 @@ from lxml import etree
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from qarac.documents.builder import Builder
+from qarac.documents.cells import Value
 from qarac.documents.document import Document, Place
-from qarac.documents.grid import GridRow, Value
+from qarac.documents.grid import GridRow
 from qarac.documents.limits import check_cells, open_archive
 
 _Position = tuple[int, int]

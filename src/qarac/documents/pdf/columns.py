@@ -1,11 +1,12 @@
 """The lines of a table to its header and rows."""
 
 import re
-from bisect import bisect
+from bisect import bisect, insort
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
-from qarac.documents.grid import is_data
+from qarac.documents.cells import is_data
 from qarac.documents.pdf.lines import Cell, Line
 
 _LEADER_DOTS = re.compile(r"(?: ?\.){3,}| \.\.$")
@@ -62,12 +63,24 @@ def _columns(lines: Sequence[Line]) -> list[Cell]:
             break
         for cell in line.cells:
             met = [index for index, column in enumerate(columns) if column.overlap(cell) > 0]
+            met = met or _vacant_neighbour(cell, line, columns)
             if not met:
-                columns.append(cell)
+                insort(columns, cell, key=attrgetter("left"))
             elif len(met) == 1:
                 old = columns[met[0]]
                 columns[met[0]] = Cell("", min(old.left, cell.left), max(old.right, cell.right))
-    return sorted(columns, key=lambda column: column.left)
+    return columns
+
+
+def _vacant_neighbour(cell: Cell, line: Line, columns: list[Cell]) -> list[int]:
+    """A column beside `cell` that its line leaves empty: figures align right, and names left."""
+    after = bisect(columns, cell.left, key=attrgetter("left"))
+    vacant = [
+        index
+        for index in range(max(after - 1, 0), min(after + 1, len(columns)))
+        if all(other.overlap(columns[index]) <= 0 for other in line.cells)
+    ]
+    return sorted(vacant, key=lambda index: -cell.overlap(columns[index]))[:1]
 
 
 def _nearest(cell: Cell, columns: list[Cell]) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from qarac.documents.pdf.lines import Line, upright
 
@@ -30,9 +31,7 @@ def without_furniture(pages: Sequence[list[Line]], body_size: float) -> list[lis
 def _margins(page: list[Line]) -> Iterator[Line]:
     downwards = sorted(upright(page), key=lambda line: line.baseline)
     for lines in (downwards, downwards[::-1]):
-        for count, (outer, inner) in enumerate(
-            zip(lines[:_MOST_LINES], lines[1:], strict=False), 1
-        ):
+        for count, (outer, inner) in enumerate(pairwise(lines[: _MOST_LINES + 1]), 1):
             if abs(inner.baseline - outer.baseline) > _SET_APART_EMS * outer.size:
                 yield from (line for line in lines[:count] if len(line.cells) <= 3)
                 break

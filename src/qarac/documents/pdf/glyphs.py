@@ -16,7 +16,7 @@ _WORD = re.compile(r"[^\s\x02]+\x02?")
 _TRAILING_DIGITS = re.compile(r"(?<=.)\d{1,3}$")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SYMBOL_FONT_GLYPH = re.compile("[\uf000-\uf0ff]")
-_BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|-medi$", re.IGNORECASE)
+_EMPHATIC_FONT = re.compile(rb"ital|oblique|bold|black|heavy|demi|cmbx|-medi$", re.IGNORECASE)
 
 
 def words_of(page: pypdfium2.PdfPage) -> Iterator[Word]:
@@ -60,7 +60,7 @@ class _TextLayer:
             right=max(left * cos, right * cos) + max(bottom * sin, top * sin),
             baseline=x.value * sin - y.value * cos,
             size=size,
-            bold=self._is_bold(start),
+            emphatic=self._is_emphatic(start),
             turn=round(math.degrees(angle) / 15) * 15 % 360,
         )
 
@@ -90,7 +90,7 @@ class _TextLayer:
         nominal: float = pdfium.FPDFText_GetFontSize(self._raw, index)
         return abs(nominal) * math.hypot(matrix.c, matrix.d) or 1.0
 
-    def _is_bold(self, index: int) -> bool:
+    def _is_emphatic(self, index: int) -> bool:
         name = ctypes.create_string_buffer(128)
         pdfium.FPDFText_GetFontInfo(self._raw, index, name, len(name), None)
-        return bool(_BOLD_FONT.search(name.value))
+        return bool(_EMPHATIC_FONT.search(name.value))

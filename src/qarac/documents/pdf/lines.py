@@ -22,7 +22,7 @@ class Word(NamedTuple):
     right: float
     baseline: float
     size: float
-    bold: bool = False
+    emphatic: bool = False
     turn: int = 0
 
 
@@ -47,7 +47,7 @@ class Line:
     cells: tuple[Cell, ...]
     baseline: float
     size: float
-    bold: bool
+    emphatic: bool
     page: int
     turn: int
 
@@ -99,7 +99,9 @@ def _line(words: Sequence[Word], page: int) -> Line:
         else:
             cells.append(Cell(*word[:3]))
     baseline = median_high(word.baseline for word in words)
-    return Line(tuple(cells), baseline, size, all(word.bold for word in words), page, words[0].turn)
+    return Line(
+        tuple(cells), baseline, size, all(word.emphatic for word in words), page, words[0].turn
+    )
 
 
 def _is_marker(text: str, following: str) -> bool:

@@ -55,22 +55,24 @@ def _blocks(lines: Sequence[Line], leading: dict[float, float]) -> list[list[Lin
     blocks: list[list[Line]] = []
     for line in lines:
         usual = max(leading.get(line.size, 0), 1.3 * line.size)
-        if blocks and _runs_on(blocks[-1][-1], line, usual):
+        if blocks and _runs_on(blocks[-1], line, usual):
             blocks[-1].append(line)
         else:
             blocks.append([line])
     return blocks
 
 
-def _runs_on(above: Line, line: Line, leading: float) -> bool:
+def _runs_on(block: list[Line], line: Line, leading: float) -> bool:
+    above = block[-1]
     step = line.baseline - above.baseline
     if not (_alike(above, line) and above.shares_column(line) and 0 < step < 2.5 * line.size):
         return False
     if not finished(above.text) and (line.text[0].islower() or unfinished(above.text)):
         return True
     is_indented = line.left > above.left + 0.7 * line.size and not BULLET.match(above.text)
-    starts_anew = is_indented and finished(above.text)
-    return step < 1.2 * leading and above.bold == line.bold and not starts_anew
+    starts_anew = finished(above.text) and (is_indented or above.emphatic != line.emphatic)
+    ends_heading = block[0].emphatic and above.emphatic and not line.emphatic
+    return step < 1.2 * leading and not starts_anew and not ends_heading
 
 
 def _is_heading(lines: list[Line], body_size: float) -> bool:
@@ -79,8 +81,8 @@ def _is_heading(lines: list[Line], body_size: float) -> bool:
         return False
     if last.text.endswith((".", ",", ";")) or unfinished(last.text) or first.text[0] == "•":
         return False
-    is_bold = first.bold and last.bold and not first.text[0].islower()
-    return first.size > 1.15 * body_size or (is_bold and first.size > 0.95 * body_size)
+    is_emphatic = first.emphatic and last.emphatic and not first.text[0].islower()
+    return first.size > 1.15 * body_size or (is_emphatic and first.size > 0.95 * body_size)
 
 
 def _rejoined(found: list[Paragraph | Table]) -> Iterator[Paragraph | Table]:

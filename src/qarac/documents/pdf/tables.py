@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from operator import attrgetter
 
 from qarac.documents.pdf.columns import Table, tabulate
 from qarac.documents.pdf.lines import (
@@ -61,15 +62,15 @@ def _bands(lines: Sequence[Line], order: dict[Line, int]) -> Iterator[_Band]:
         groups = [[level[0]]]
         for left, right in pairwise(level):
             drawn_together = abs(order[left] - order[right]) <= _LINES_IN_A_ROW
-            if left.right <= right.left and (
-                drawn_together or (_is_short(left) and _is_short(right))
-            ):
+            both_short = _is_short(left) and _is_short(right)
+            apart = all(one.overlap(other) <= 0 for one in left.cells for other in right.cells)
+            if apart and (drawn_together or both_short):
                 groups[-1].append(right)
             else:
                 groups.append([right])
         for parts in groups:
-            cells = tuple(cell for line in parts for cell in line.cells)
-            yield _Band(replace(parts[0], cells=cells), parts)
+            cells = sorted((cell for line in parts for cell in line.cells), key=attrgetter("left"))
+            yield _Band(replace(parts[0], cells=tuple(cells)), parts)
 
 
 def _levels(lines: Sequence[Line]) -> list[list[Line]]:
@@ -126,6 +127,8 @@ def _read(region: list[_Band], parts: list[Line]) -> Sequence[Line | Table]:
     if all(len(line.cells) == 1 for line in parts):
         return parts
     runs = [
-        Word(*cell, line.baseline, line.size, line.bold) for line in parts for cell in line.cells
+        Word(*cell, line.baseline, line.size, line.emphatic)
+        for line in parts
+        for cell in line.cells
     ]
     return lines_of(in_reading_order(runs), parts[0].page)
