@@ -1,1 +1,32 @@
 """Answers from your own documents, with the evidence quoted."""
+
+import os
+
+# Both libraries report usage unless told otherwise before they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+from qarac.errors import InputError, QaracError, TruncationWarning
+from qarac.index import Index
+from qarac.results import Answer, Hit, Hits, Problem, Report, Source, Status
+from qarac.runtime.model import Model, load
+from qarac.runtime.options import Runtime
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Answer",
+    "Hit",
+    "Hits",
+    "Index",
+    "InputError",
+    "Model",
+    "Problem",
+    "QaracError",
+    "Report",
+    "Runtime",
+    "Source",
+    "Status",
+    "TruncationWarning",
+    "load",
+]

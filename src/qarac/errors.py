@@ -20,3 +20,7 @@ class MissingExtraError(InputError):
         super().__init__(
             f"{feature} needs the extra '{extra}': run pip install '.[{extra}]' in qarac's folder"
         )
+
+
+class TruncationWarning(UserWarning):
+    """A text was longer than a model can take, and only its start was used."""

@@ -6,9 +6,6 @@ import unicodedata
 from qarac.documents.limits import check_characters
 from qarac.errors import UnreadableError
 
-# Rarer code pages win by chance on UTF-8 that holds symbols, and on Western European text.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_32", "cp1251", "cp1252"]
-_ENCODINGS += ["cp932", "cp949", "cp950", "gb18030"]
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
@@ -16,12 +13,12 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 def decode(data: bytes) -> str:
     """A text file's characters, with every line ending as \\n."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data, threshold=0.3, cp_isolation=_ENCODINGS).best()
-    if match is None:
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    if encoding is None:
         raise UnreadableError("binary data, not text")
-    text = str(match)
+    text = data.decode(encoding, errors="replace")
     check_characters(len(text))
     return storable(text.replace("\r\n", "\n").replace("\r", "\n"))
 

@@ -1,0 +1,90 @@
+"""Accuracy and speed of `ask` beside Haystack, on one collection. Neither declines for accuracy."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import fmean, median, stdev
+
+import common
+import haystack_peer
+import torch
+
+from qarac.evaluation import collections
+from qarac.evaluation.metrics import token_f1
+
+STARTS = 3
+
+
+def first_answer_seconds(*command: str) -> float:
+    """A new process with a ready index and cached models. Offline, Haystack skips its hub checks."""
+
+    def run() -> None:
+        environment = os.environ | {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": str(common.THREADS)}
+        done = subprocess.run(
+            [sys.executable, *command], env=environment, capture_output=True, check=False
+        )
+        if not done.stdout:
+            raise RuntimeError(done.stderr.decode())
+
+    return median(common.timed(run)[1] for _ in range(STARTS))
+
+
+def main() -> None:
+    parser = common.arguments(__doc__)
+    parser.add_argument("collection", choices=["xquad", "nq", "covidqa"])
+    parser.add_argument(
+        "--start", action="store_true", help="also time a new process's first answer"
+    )
+    options = parser.parse_args()
+    torch.set_num_threads(common.THREADS)
+
+    bench = common.bench(options)
+    collection = getattr(collections, options.collection)(bench)
+    index, _ = bench.indexed(collection.name, collection.documents)
+    texts = collection.documents.values()
+    # XQuAD's paragraphs are Haystack's natural documents; elsewhere its splitter decides.
+    store = haystack_peer.indexed(
+        "\n\n".join(texts).split("\n\n") if options.collection == "xquad" else texts
+    )
+    systems = {
+        "qarac": lambda question: index.ask(question, min_confidence=0).text,
+        "haystack": haystack_peer.answerer(store),
+    }
+
+    questions = bench.sampled(collection.questions)
+    f1, seconds = {}, {}
+    for name, answer in systems.items():
+        answer(questions[0].text)
+        results = [common.timed(answer, question.text) for question in questions]
+        f1[name] = [
+            token_f1(text, q.answers) for (text, _), q in zip(results, questions, strict=True)
+        ]
+        seconds[name] = median(taken for _, taken in results)
+        common.report(
+            system=name, questions=len(questions), f1=fmean(f1[name]), median_seconds=seconds[name]
+        )
+    leads = [ours - theirs for ours, theirs in zip(f1["qarac"], f1["haystack"], strict=True)]
+    common.report(
+        f1_lead=fmean(leads),
+        standard_error=stdev(leads) / len(leads) ** 0.5,
+        warm_speedup=seconds["haystack"] / seconds["qarac"],
+    )
+
+    if options.start:
+        question = questions[0].text
+        with tempfile.TemporaryDirectory() as folder:
+            saved = str(Path(folder, "store.json"))
+            store.save_to_disk(saved)
+            theirs = first_answer_seconds(haystack_peer.__file__, saved, question)
+        ours = first_answer_seconds(
+            "-m", "qarac", "ask", "--index", index.status().location, question
+        )
+        common.report(
+            qarac_start_seconds=ours, haystack_start_seconds=theirs, start_speedup=theirs / ours
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""Encoding speed beside sentence-transformers and fastembed, on one base model and equal threads."""
+
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from typing import Any
+
+import common
+import numpy as np
+
+import qarac
+from qarac.documents import sentence_spans
+from qarac.evaluation.collections import xquad
+from qarac.runtime.checkpoint import ENCODER, REVISIONS
+
+Encode = Callable[[list[str]], Any]
+ROUNDS = 3
+
+
+def sentence_transformers(dtype: str) -> Encode:
+    import torch
+    from sentence_transformers import SentenceTransformer
+
+    torch.set_num_threads(common.THREADS)
+    model = SentenceTransformer(
+        ENCODER, revision=REVISIONS[ENCODER], device="cpu", model_kwargs={"dtype": dtype}
+    )
+    model.max_seq_length = 512  # As ours, so that both read every token.
+    return partial(model.encode, show_progress_bar=False)
+
+
+def fastembed(file: str) -> Encode:
+    """fastembed at its defaults, on a stock ONNX export of the same model."""
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    source = ModelSource(hf="Xenova/all-MiniLM-L6-v2")
+    TextEmbedding.add_custom_model(
+        file, PoolingType.MEAN, True, source, dim=384, model_file=f"onnx/{file}"
+    )
+    model = TextEmbedding(file, threads=common.THREADS)
+    return lambda texts: list(model.embed(texts))
+
+
+def ours(backend: str) -> Encode:
+    return partial(qarac.load(runtime=qarac.Runtime(backend=backend)).encode_answers, part="topic")
+
+
+def main() -> None:
+    bench = common.bench(common.arguments(__doc__).parse_args())
+    paragraphs = bench.sampled("\n\n".join(xquad(bench).documents.values()).split("\n\n"))
+    sentences = [text[start:end] for text in paragraphs for start, end in sentence_spans(text)]
+    encoders = {
+        "qarac": ours("int8"),
+        "qarac fp32": ours("fp32"),
+        "sentence-transformers": sentence_transformers("float32"),
+        "sentence-transformers bf16": sentence_transformers("bfloat16"),
+        "fastembed": fastembed("model.onnx"),
+        "fastembed, stock int8": fastembed("model_quantized.onnx"),
+    }
+    for kind, texts in (("sentences", sentences), ("passages", paragraphs)):
+        seconds: dict[str, list[float]] = {name: [] for name in encoders}
+        vectors = {name: encode(texts[:4]) for name, encode in encoders.items()}
+        for _ in range(ROUNDS):  # Taking turns spreads the machine's noise over all of them.
+            for name, encode in encoders.items():
+                vectors[name], taken = common.timed(encode, texts)
+                seconds[name].append(taken)
+        for name, taken in seconds.items():
+            speedup = median(taken) / median(seconds["qarac"])
+            common.report(
+                texts=kind,
+                encoder=name,
+                per_second=len(texts) / median(taken),
+                qarac_speedup=speedup,
+            )
+        cosines = np.sum(vectors["qarac"] * vectors["qarac fp32"], axis=1)
+        common.report(texts=kind, count=len(texts), mean_cosine_to_fp32=float(cosines.mean()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""Haystack's extractive pipeline, set up as its tutorial does, with qarac's two base models.
+
+As a script, it answers one question from a saved document store.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+
+os.environ["HAYSTACK_TELEMETRY_ENABLED"] = "False"
+
+from haystack import Document, Pipeline
+from haystack.components.preprocessors import DocumentSplitter
+from haystack.components.retrievers.in_memory import InMemoryEmbeddingRetriever
+from haystack.document_stores.in_memory import InMemoryDocumentStore
+from haystack_integrations.components.embedders.sentence_transformers import (
+    SentenceTransformersDocumentEmbedder,
+    SentenceTransformersTextEmbedder,
+)
+from haystack_integrations.components.readers.transformers import TransformersExtractiveReader
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+READER = "deepset/tinyroberta-squad2"
+
+
+def indexed(texts: Iterable[str]) -> InMemoryDocumentStore:
+    documents = DocumentSplitter().run([Document(content=text) for text in texts])["documents"]
+    embedder = SentenceTransformersDocumentEmbedder(model=ENCODER, progress_bar=False)
+    embedder.warm_up()
+    store = InMemoryDocumentStore()
+    store.write_documents(embedder.run(documents)["documents"])
+    return store
+
+
+def answerer(store: InMemoryDocumentStore) -> Callable[[str], str | None]:
+    pipeline = Pipeline()
+    pipeline.add_component(
+        "embedder", SentenceTransformersTextEmbedder(model=ENCODER, progress_bar=False)
+    )
+    pipeline.add_component("retriever", InMemoryEmbeddingRetriever(store, top_k=3))
+    pipeline.add_component(
+        "reader", TransformersExtractiveReader(model=READER, top_k=1, no_answer=False)
+    )
+    pipeline.connect("embedder.embedding", "retriever.query_embedding")
+    pipeline.connect("retriever.documents", "reader.documents")
+
+    def answer(question: str) -> str | None:
+        result = pipeline.run({"embedder": {"text": question}, "reader": {"query": question}})
+        return next((answer.data for answer in result["reader"]["answers"]), None)
+
+    return answer
+
+
+if __name__ == "__main__":
+    print(answerer(InMemoryDocumentStore.load_from_disk(sys.argv[1]))(sys.argv[2]))

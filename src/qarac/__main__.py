@@ -1,0 +1,3 @@
+from qarac.cli import main
+
+main()

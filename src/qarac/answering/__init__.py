@@ -1,0 +1,1 @@
+"""`ask`: read the best passages, and answer or decline."""

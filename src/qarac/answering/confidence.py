@@ -1,0 +1,32 @@
+"""Turns a candidate's signals into the chance that it is right."""
+
+import json
+import math
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+
+from qarac.answering.candidates import Signals
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A logistic regression over the signals, and the confidence below which `ask` declines."""
+
+    weights: dict[str, float]
+    bias: float
+    threshold: float
+
+    def confidence(self, signals: Signals) -> float:
+        logit = self.bias + sum(
+            self.weights[name] * value for name, value in signals._asdict().items()
+        )
+        return (1 + math.tanh(logit / 2)) / 2
+
+
+@cache
+def shipped() -> Calibration:
+    """The fit for the default models, which `qarac eval calibration` reproduces."""
+    return Calibration(
+        **json.loads(resources.files(__package__).joinpath("calibration.json").read_bytes())
+    )

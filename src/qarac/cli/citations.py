@@ -1,0 +1,54 @@
+"""Sources and hits as a person reads them."""
+
+import re
+
+from rich.text import Text
+
+from qarac import Hit, Source
+from qarac.cli.terminal import safe, short_path
+
+_AROUND = 120  # Characters of a passage shown on each side of its best sentence.
+
+
+def place(source: Source) -> Text:
+    """Such as `lease.pdf, page 3, under "Rent"`."""
+    fields = {"page": source.page, "slide": source.slide, "sheet": source.sheet, "row": source.row}
+    if source.row is None or source.path.lower().endswith((".md", ".rst", ".jsonl")):
+        fields["line"] = source.line
+    details = [f"{name} {value}" for name, value in fields.items() if value is not None]
+    if source.heading and source.heading != source.sheet:
+        details.append(f'under "{source.heading}"')
+    return safe(short_path(source.path), "cyan") + safe(
+        _one_line("".join(f", {d}" for d in details)), "dim"
+    )
+
+
+def quote(source: Source, answer: str) -> Text:
+    """The source's words, with the answer marked in them."""
+    text = safe(f'"{_one_line(source.quote)}"')
+    text.highlight_words([safe(answer).plain], "bold yellow")
+    return text
+
+
+def excerpt(hit: Hit) -> Text:
+    """A hit's best sentence, marked, between some of its neighbours' words."""
+    before = hit.passage[: hit.source.start - hit.passage_start]
+    after = hit.passage[hit.source.end - hit.passage_start :]
+    if len(before) > _AROUND:
+        before = "…" + before[-_AROUND:].split(" ", 1)[-1]
+    if len(after) > _AROUND:
+        after = after[:_AROUND].rsplit(" ", 1)[0] + "…"
+    return Text.assemble(
+        safe(_one_line(before).lstrip(), "dim"),
+        safe(_one_line(hit.source.quote), "bold"),
+        safe(_one_line(after), "dim"),
+    )
+
+
+def listing(number: int, hit: Hit) -> list[Text]:
+    copies = (Text("   also ") + place(copy) for copy in hit.copies)
+    return [Text(f"{number}. ") + place(hit.source), *copies, excerpt(hit)]
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s+", " ", text)

@@ -1,0 +1,50 @@
+"""`eval`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from qarac import load
+from qarac.cli.options import Json, ModelName
+from qarac.cli.terminal import progress_bar, safe, show, show_json
+
+
+def evaluate(
+    name: Annotated[
+        str, Argument(help="An evaluation, such as xquad or scifact. `list` describes them all.")
+    ],
+    data: Annotated[
+        Path | None, Option(envvar="QARAC_DATA", metavar="FOLDER", help="The folder of data sets.")
+    ] = None,
+    split: Annotated[Literal["dev", "test"], Option(help="Tune on dev only.")] = "test",
+    sample: Annotated[int | None, Option(min=1, help="Use only this many items.")] = None,
+    model: ModelName = None,
+    as_json: Json = False,
+) -> None:
+    """Measure qarac on a public data set."""
+    from qarac import evaluation
+
+    if name == "list":
+        figures = {key: evaluation.describe(key) for key in evaluation.EVALUATIONS}
+    else:
+        with progress_bar() as progress:
+            figures = evaluation.evaluate(
+                name, data, model=load(model), split=split, sample=sample, progress=progress
+            )
+    if as_json:
+        show_json(figures)
+    else:
+        _show_figures(figures)
+
+
+def _show_figures(figures: Mapping[str, object], indent: str = "") -> None:
+    width = max(map(len, figures), default=0)
+    for key, value in figures.items():
+        if isinstance(value, dict):
+            show(safe(f"{indent}{key}", "bold"))
+            _show_figures(value, indent + "  ")
+        else:
+            shown = f"{value:.3f}" if isinstance(value, float) else value
+            show(safe(f"{indent}{key:<{width}}  {shown}"))

@@ -1,0 +1,59 @@
+"""Data sets in, figures out."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from qarac.errors import InputError
+from qarac.evaluation import collections
+from qarac.evaluation.answers import score_answers, score_declining, score_search
+from qarac.evaluation.bench import Bench, Figures, TaskProgress
+from qarac.evaluation.calibration import fit_calibration
+from qarac.evaluation.files import score_files
+from qarac.runtime.model import Model, load
+
+EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
+    "xquad": (
+        "Answers on XQuAD English, all paragraphs in one index",
+        lambda bench: score_answers(bench, collections.xquad(bench)),
+    ),
+    "xquad-removed": (
+        "How often those questions are answered without their article",
+        lambda bench: score_declining(bench, collections.xquad(bench)),
+    ),
+    "nq": (
+        "Answers on the gold passages of Natural Questions",
+        lambda bench: score_answers(bench, collections.nq(bench)),
+    ),
+    "covidqa": (
+        "Answers on COVID-QA's full articles",
+        lambda bench: score_answers(bench, collections.covidqa(bench)),
+    ),
+    "scifact": ("Search on SciFact", lambda bench: score_search(bench, collections.scifact(bench))),
+    "documents": ("Answers and their places, on real files of many formats", score_files),
+    "calibration": ("Fits the confidence of `ask` on dev data", fit_calibration),
+}
+
+
+def describe(name: str) -> str:
+    return EVALUATIONS[name][0]
+
+
+def evaluate(
+    name: str,
+    data: str | os.PathLike[str] | None = None,
+    *,
+    model: Model | None = None,
+    split: str = "test",
+    sample: int | None = None,
+    progress: TaskProgress = lambda task, done, total: None,
+) -> Figures:
+    """Run one of `EVALUATIONS`. The data folder defaults to `QARAC_DATA`; see `Bench` for the rest."""
+    if name not in EVALUATIONS:
+        raise InputError(f"There is no evaluation {name!r}. Choose from: {', '.join(EVALUATIONS)}")
+    if not (data := data or os.environ.get("QARAC_DATA")):
+        raise InputError("Name the folder of data sets with --data or QARAC_DATA")
+    bench = Bench(
+        data=Path(data), model=model or load(), split=split, sample=sample, progress=progress
+    )
+    return EVALUATIONS[name][1](bench)

@@ -1,0 +1,1 @@
+"""From changes in folders to transactions in a store."""

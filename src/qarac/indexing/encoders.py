@@ -1,0 +1,48 @@
+"""Keeps an index and its encoder together: vectors from two models can't be compared."""
+
+import os
+import shlex
+from functools import cache
+
+from qarac.errors import InputError
+from qarac.runtime.model import Model, load
+from qarac.runtime.options import Runtime
+from qarac.store.protocol import Store
+
+
+class EncoderChoice:
+    """The model that the user asked for, if any."""
+
+    def __init__(self, wanted: Model | str | os.PathLike[str] | None, runtime: Runtime) -> None:
+        self._wanted = wanted if isinstance(wanted, Model | None) else os.fspath(wanted)
+        self._load = cache(lambda name: load(name, runtime=runtime))
+
+    def preferred(self, fallback: str | None = None) -> Model:
+        """The user's model, else the fallback, else the shipped one."""
+        return (
+            self._wanted
+            if isinstance(self._wanted, Model)
+            else self._load(self._wanted or fallback)
+        )
+
+    def matching(self, store: Store) -> Model:
+        """The model that made the store's vectors. Asking for another is an error."""
+        stored = store.encoder()
+        if stored is None or not store.count_passages():
+            return self.preferred(stored.name if stored else None)
+        command = ["qarac", "index", "--index", store.location, "--reencode"]
+        try:
+            model = self.preferred(stored.name)
+        except InputError as error:
+            if self._wanted:
+                raise
+            raise InputError(
+                f"{error}. To move to the shipped model, run: {shlex.join(command)}"
+            ) from error
+        if model.identity != stored.identity:
+            built_with = "other weights" if model.name == stored.name else stored.name
+            raise InputError(
+                f"The index was built with {built_with}, not {model.name}. "
+                f"To encode it again, run: {shlex.join([*command, '--model', model.name])}"
+            )
+        return model

@@ -1,0 +1,152 @@
+"""Carries out changes to an index. Whatever stops it, the next run does only what is left."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from qarac.documents import ocr_available, read
+from qarac.errors import InputError, UnreadableError
+from qarac.indexing.encoders import EncoderChoice
+from qarac.indexing.passages import split
+from qarac.indexing.plan import Plan, is_under, plan, targets
+from qarac.indexing.reports import report
+from qarac.indexing.survey import size
+from qarac.results import Report
+from qarac.runtime.model import Model
+from qarac.store.protocol import Store
+from qarac.store.records import Codes, Content, Encoder, File, Passage, Reading, to_codes
+
+Progress = Callable[[float, float], None]
+"""Called now and then with the work done so far and the total."""
+
+_BATCH = 256  # Passages encoded together: enough to fill the cores, and little to lose to a kill.
+
+
+@dataclass
+class _Draft:
+    """A document that has been read, and waits for its vectors."""
+
+    digest: str
+    files: list[File]
+    reading: Reading
+    passages: list[Passage]
+
+
+def add(
+    store: Store,
+    encoder: EncoderChoice,
+    paths: Sequence[Path],
+    *,
+    exclude: Sequence[str] | None,
+    reencode: bool,
+    progress: Progress,
+) -> Report:
+    """Make the index match what is under the paths now."""
+    paths = targets(store, paths)
+    with store.writing():
+        todo = plan(store, paths, exclude)
+        model = encoder.preferred() if reencode else encoder.matching(store)
+        encoded = _reencode(store, model, progress) if reencode or not store.count_passages() else 0
+        encoded += _carry_out(store, model, todo, progress)
+        return report(store, paths, todo.before, encoded)
+
+
+def remove(store: Store, paths: Sequence[Path]) -> Report:
+    """Forget the files and roots under the paths."""
+    with store.writing(create=False):
+        files = [file for file in store.files() if is_under(file.path, paths)]
+        roots = [root for root in store.roots() if is_under(root.path, paths)]
+        held = [file.path for file in files] + [root.path for root in roots]
+        for path in paths:
+            if not any(other.is_relative_to(path) for other in held):
+                raise InputError(f"Nothing at {path} is in the index")
+        store.update(drop_files=files, drop_roots=roots)
+    return Report(removed=tuple(str(file.path) for file in files if file.digest))
+
+
+def _carry_out(store: Store, model: Model, todo: Plan, progress: Progress) -> int:
+    """Apply a plan, and count the passages encoded. Roots count as incomplete until the end."""
+    store.update(
+        roots=todo.roots, files=todo.settled, drop_files=todo.drop_files, drop_roots=todo.drop_roots
+    )
+    total = sum(size(files[0]) for files in todo.unread.values())
+    done = 0.0
+    encoded = 0
+    for drafts in _batches(store, todo):
+        codes = _earlier_codes(store, todo, drafts)
+        wanted = (passage.with_context for draft in drafts for passage in draft.passages)
+        texts = [text for text in dict.fromkeys(wanted) if text not in codes]
+        weight = sum(size(draft.files[0]) for draft in drafts)
+        for start in range(0, len(texts), _BATCH):
+            progress(done + weight * start / len(texts), total)
+            batch = texts[start : start + _BATCH]
+            codes.update(zip(batch, _encode(model, batch), strict=True))
+        for draft in drafts:
+            rows = np.stack([codes[passage.with_context] for passage in draft.passages])
+            store.update(
+                files=draft.files,
+                content=Content(draft.digest, draft.reading, draft.passages, rows),
+            )
+        done += weight
+        encoded += len(texts)
+    store.update(roots=[replace(root, complete=True) for root in todo.roots])
+    progress(total, total)
+    return encoded
+
+
+def _reencode(store: Store, model: Model, progress: Progress) -> int:
+    """Give every passage a vector from this model. Readers see the old ones until it is done."""
+    total = store.count_passages()
+    done = 0
+
+    def encode(passages: Sequence[Passage]) -> Codes:
+        nonlocal done
+        progress(done, total)
+        done += len(passages)
+        return _encode(model, [passage.with_context for passage in passages])
+
+    store.set_encoder(Encoder(model.name, model.identity), encode)
+    return done
+
+
+def _encode(model: Model, texts: Sequence[str]) -> Codes:
+    return to_codes(model.encode_answers(texts, part="topic"))
+
+
+def _batches(store: Store, todo: Plan) -> Iterator[list[_Draft]]:
+    """Read the new documents, a batch at a time, and record the files that can't be read."""
+    drafts: list[_Draft] = []
+    waiting = 0
+    for digest, files in todo.unread.items():
+        try:
+            document = read(files[0].path)
+        except UnreadableError as error:
+            store.update(files=[replace(file, digest=None, problem=str(error)) for file in files])
+            continue
+        drafts.append(
+            _Draft(digest, files, Reading(document.omissions, ocr_available()), split(document))
+        )
+        waiting += len(drafts[-1].passages)
+        if waiting >= _BATCH:
+            yield drafts
+            drafts, waiting = [], 0
+    yield drafts
+
+
+def _earlier_codes(store: Store, todo: Plan, drafts: Sequence[_Draft]) -> dict[str, Codes]:
+    """The vectors of the edited files' last versions, by text: an edit leaves most passages alone."""
+    codes: dict[str, Codes] = {}
+    for draft in drafts:
+        old = todo.before.get(draft.files[0].path)
+        if old and old.digest and store.files(old.digest):
+            content = store.content(old.digest)
+            codes.update(
+                zip(
+                    (passage.with_context for passage in content.passages),
+                    content.codes,
+                    strict=True,
+                )
+            )
+    return codes

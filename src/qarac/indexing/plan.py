@@ -1,0 +1,112 @@
+"""Compares folders with the index, and decides what has to change."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from qarac.documents import ocr_available
+from qarac.errors import InputError
+from qarac.indexing.survey import UNLISTED, digest, survey
+from qarac.store.protocol import Store
+from qarac.store.records import File, Reading, Root
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The way from what an index holds under some paths to what is there now.
+
+    Attributes:
+        roots: The roots being brought up to date; `drop_roots` are those that vanished inside them.
+        before: The index's files under those roots.
+        settled: Files to save at once: their document is stored already, or they have a problem.
+        unread: Files whose document is new, grouped by digest.
+    """
+
+    roots: list[Root]
+    drop_roots: list[Root]
+    before: dict[Path, File]
+    drop_files: list[File]
+    settled: list[File]
+    unread: dict[str, list[File]]
+
+
+def plan(store: Store, paths: Sequence[Path], exclude: Sequence[str] | None) -> Plan:
+    """A file belongs to the deepest root above it, so a folder and its subfolder share nothing."""
+    known = {root.path: root for root in store.roots()}
+    inside = {path: root for path, root in known.items() if is_under(path, paths)}
+    roots = {path: Root(path, root.exclude) for path, root in inside.items() if path.exists()}
+    for path in paths:
+        remembered = known[path].exclude if path in known else ()
+        roots[path] = Root(path, remembered if exclude is None else tuple(exclude))
+
+    before = {file.path: file for file in store.files() if is_under(file.path, paths)}
+    avoid = {*roots, Path(store.location)}
+    found = [file for root in roots.values() for file in survey(root, avoid=avoid)]
+    now = {file.path: _with_digest(file, before.get(file.path)) for file in found}
+    unlisted = [path for path, file in now.items() if (file.problem or "").startswith(UNLISTED)]
+
+    readable = {
+        key for key, reading in store.readings().items() if not _ocr_would_help(key, reading)
+    }
+    settled, unread = [], defaultdict(list)
+    for path, file in now.items():
+        if file.digest and file.digest not in readable:
+            unread[file.digest].append(file)
+        elif file != before.get(path):
+            settled.append(file)
+
+    drop_files = []
+    for path, old in before.items():
+        new = now.get(path)
+        if (new.root != old.root) if new else not is_under(path, unlisted):
+            drop_files.append(old)
+    drop_roots = [root for path, root in inside.items() if path not in roots]
+    return Plan(list(roots.values()), drop_roots, before, drop_files, settled, dict(unread))
+
+
+def is_under(path: Path, folders: Iterable[Path]) -> bool:
+    return any(path.is_relative_to(folder) for folder in folders)
+
+
+def targets(store: Store, paths: Sequence[Path]) -> Sequence[Path]:
+    """The paths to bring up to date: those given, else all roots.
+
+    One that isn't there is refused, so that an unplugged drive never empties the index.
+    """
+    roots = []
+    if store.exists() or not paths:
+        with store.reading():
+            roots = [root.path for root in store.roots()]
+    paths = paths or [root for root in roots if not any(parent in roots for parent in root.parents)]
+    for path in paths:
+        if path.exists():
+            continue
+        if path in roots:
+            raise InputError(
+                f"{path} is missing, so nothing was changed and its documents stay in the index. "
+                f"If it is gone for good, run: qarac remove {shlex.quote(str(path))}"
+            )
+        raise InputError(f"There is no file or folder at {path}")
+    return paths
+
+
+def _with_digest(file: File, old: File | None) -> File:
+    if file.problem:
+        return file
+    if old and old.digest and old.stamp == file.stamp:
+        return replace(file, digest=old.digest)
+    try:
+        return replace(file, digest=digest(file.path))
+    except OSError as error:
+        return replace(file, problem=error.strerror)
+
+
+def _ocr_would_help(key: str, reading: Reading) -> bool:
+    return (
+        key.endswith(".pdf")
+        and bool(reading.omissions)
+        and not reading.with_ocr
+        and ocr_available()
+    )

@@ -1,0 +1,77 @@
+"""Describes an index: as it stands, and what a run changed."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from qarac.indexing.plan import is_under
+from qarac.results import Problem, Report, Status
+from qarac.store.protocol import Store
+from qarac.store.records import File, Reading
+
+
+def status(store: Store) -> Status:
+    with store.reading():
+        roots, files, readings = store.roots(), store.files(), store.readings()
+        encoder, passages = store.encoder(), store.count_passages()
+    skipped, partial = _problems(files, readings)
+    return Status(
+        location=store.location,
+        format=store.format,
+        encoder=encoder.name if encoder else "",
+        folders=tuple(str(root.path) for root in roots),
+        missing=tuple(str(root.path) for root in roots if not root.path.exists()),
+        files=sum(file.digest is not None for file in files),
+        documents=len(readings),
+        passages=passages,
+        complete=all(root.complete for root in roots),
+        skipped=skipped,
+        partial=partial,
+    )
+
+
+def report(
+    store: Store, paths: Sequence[Path], before: Mapping[Path, File], encoded: int
+) -> Report:
+    """What became of the files under the paths."""
+    files = [file for file in store.files() if is_under(file.path, paths)]
+    old = {str(path): file.digest for path, file in before.items() if file.digest}
+    new = {str(file.path): file.digest for file in files if file.digest}
+
+    gone = Counter(old[path] for path in old if path not in new)
+    added: list[str] = []
+    renamed: list[str] = []
+    for path in (path for path in new if path not in old):
+        (renamed if gone[new[path]] > 0 else added).append(path)
+        gone[new[path]] -= 1
+    removed = []
+    for path in (path for path in old if path not in new):
+        if gone[old[path]] > 0:
+            removed.append(path)
+            gone[old[path]] -= 1
+    changed = [path for path in new if old.get(path, new[path]) != new[path]]
+    skipped, partial = _problems(files, store.readings())
+    return Report(
+        added=tuple(added),
+        changed=tuple(changed),
+        renamed=tuple(renamed),
+        removed=tuple(removed),
+        unchanged=len(new) - len(added) - len(changed) - len(renamed),
+        skipped=skipped,
+        partial=partial,
+        encoded=encoded,
+    )
+
+
+def _problems(
+    files: Collection[File], readings: Mapping[str, Reading]
+) -> tuple[tuple[Problem, ...], tuple[Problem, ...]]:
+    """The files that were skipped, and those that were read only in part."""
+    skipped = (Problem(str(file.path), file.problem) for file in files if file.problem)
+    partial = (
+        Problem(str(file.path), omission)
+        for file in files
+        if file.digest
+        for omission in readings[file.digest].omissions
+    )
+    return tuple(skipped), tuple(partial)

@@ -1,0 +1,82 @@
+"""Finds the files under a root, as they are on disk now."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from qarac.documents import MAX_FILE_BYTES, SUFFIXES
+from qarac.errors import InputError
+from qarac.store.records import File, Root
+
+_HIDDEN = (".", "~$")  # Office keeps a "~$" file beside each open document.
+UNLISTED = "the folder can't be listed"
+
+
+def survey(root: Root, *, avoid: Collection[Path]) -> Iterator[File]:
+    """Each file that is not hidden, excluded or under a path to avoid, without its digest."""
+    from pathspec import GitIgnoreSpec
+
+    try:
+        excluded = GitIgnoreSpec.from_lines(root.exclude).match_file
+    except ValueError as error:
+        raise InputError(f"An exclude pattern can't be used: {error}") from error
+
+    pending = [root.path]
+    while pending:
+        path = pending.pop()
+        relative = path.relative_to(root.path).as_posix()
+        is_folder = path.is_dir()
+        if path != root.path and (
+            path.name.startswith(_HIDDEN) or path in avoid or excluded(relative + "/" * is_folder)
+        ):
+            continue
+        if not is_folder:
+            yield _looked_at(root.path, relative)
+        elif path.is_symlink():
+            yield File(root.path, relative, problem="a link to a folder: add that folder itself")
+        else:
+            try:
+                pending += sorted(path.iterdir(), reverse=True)
+            except OSError as error:
+                yield File(root.path, relative, problem=f"{UNLISTED}: {error.strerror}")
+
+
+def stamp(status: os.stat_result) -> str:
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def size(file: File) -> int:
+    return int(file.stamp.partition(":")[0])
+
+
+def digest(path: Path) -> str:
+    """Identifies a document: the same bytes, read as the same format."""
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:32] + path.suffix.lower()
+
+
+def is_outdated(file: File) -> bool:
+    """Whether a file was edited or deleted since it was indexed. An unplugged drive is neither."""
+    try:
+        return stamp(file.path.stat()) != file.stamp and digest(file.path) != file.digest
+    except FileNotFoundError:
+        return (file.root.parent if file.relative == "." else file.root).exists()
+    except OSError:
+        return False
+
+
+def _looked_at(root: Path, relative: str) -> File:
+    path = root / relative
+    try:
+        status = path.stat()
+    except OSError as error:
+        return File(root, relative, problem=error.strerror)
+    if not stat.S_ISREG(status.st_mode):
+        return File(root, relative, problem="not an ordinary file")
+    if path.suffix.lower() not in SUFFIXES:
+        return File(root, relative, problem="not a format that qarac reads")
+    if status.st_size > MAX_FILE_BYTES:
+        return File(root, relative, problem=f"larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    return File(root, relative, stamp(status))

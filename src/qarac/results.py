@@ -1,0 +1,126 @@
+"""What the library returns. A command's `--json` is one of these, with the field names as keys."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Source:
+    """A quote from a document, and where to find it.
+
+    Attributes:
+        id: Stays the same while the file's name and the quoted words do, whatever else is edited.
+        path: The file, ready to open.
+        start, end: The quote's offsets in the document's text, which `Index.text` returns.
+        page, line, heading, slide, sheet, row: Where the quote starts, if the format has them.
+    """
+
+    id: str
+    path: str
+    quote: str
+    start: int
+    end: int
+    page: int | None = None
+    line: int | None = None
+    heading: str | None = None
+    slide: int | None = None
+    sheet: str | None = None
+    row: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hit:
+    """A passage that matches a query.
+
+    Attributes:
+        source: The passage's best-matching sentence.
+        score: Higher is better. Scores compare within one search only.
+        passage: The whole passage, which begins at `passage_start` in the document's text.
+        copies: The same sentence in identical files.
+    """
+
+    source: Source
+    score: float
+    passage: str
+    passage_start: int
+    copies: tuple[Source, ...] = ()
+
+
+class Hits(list[Hit]):
+    """Hits, best first. `notices` says why they may be incomplete, such as a half-built index."""
+
+    def __init__(self, hits: Iterable[Hit] = (), notices: Iterable[str] = ()) -> None:
+        super().__init__(hits)
+        self.notices = tuple(notices)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Answer:
+    """What the documents say in reply to a question.
+
+    Attributes:
+        text: The short answer in the document's own words, or None if it wasn't found.
+        confidence: The estimated chance that `text` is right; 0 when there is none.
+        sources: The sentences that give the answer, best first.
+        nearest: When there is no answer, the passages that came closest.
+        notices: Why the answer may be incomplete, such as an empty or half-built index.
+    """
+
+    text: str | None
+    confidence: float
+    sources: tuple[Source, ...] = ()
+    nearest: tuple[Hit, ...] = ()
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A file, or a part of one, that is not in the index."""
+
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    """What a change to the index did, as lists of files.
+
+    Attributes:
+        renamed: The new paths of files that only moved.
+        skipped: Files that could not be read at all.
+        partial: Files that were indexed with something left out, such as scanned pages.
+        encoded: How many passages went through the encoder.
+    """
+
+    added: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()
+    renamed: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    unchanged: int = 0
+    skipped: tuple[Problem, ...] = ()
+    partial: tuple[Problem, ...] = ()
+    encoded: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Status:
+    """What an index holds.
+
+    Attributes:
+        folders: The folders and single files that were added.
+        missing: Those of them that can't be found now. Their documents stay in the index.
+        files: How many files are indexed; `documents` counts identical files once.
+        complete: False while indexing runs, and after it was interrupted.
+    """
+
+    location: str
+    format: int
+    encoder: str
+    folders: tuple[str, ...]
+    missing: tuple[str, ...]
+    files: int
+    documents: int
+    passages: int
+    complete: bool
+    skipped: tuple[Problem, ...]
+    partial: tuple[Problem, ...]

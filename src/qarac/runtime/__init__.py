@@ -1,0 +1,1 @@
+"""Transformers without torch: safetensors become ONNX Runtime graphs, built once and cached."""

@@ -1,0 +1,147 @@
+"""Pretrained models, as the Hugging Face hub and `save_pretrained` lay them out."""
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from qarac.errors import InputError, QaracError
+
+Floats = NDArray[np.float32]
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+READER = "deepset/tinyroberta-squad2"
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+REVISIONS = {
+    ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    READER: "12b287c9df677e28b07f0a023850dba68c997dbf",
+    RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+}
+
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*(@.+)?")
+_ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
+
+
+class Checkpoint:
+    """A BERT, RoBERTa or XLM-R model in a folder, or on the hub as `owner/name[@revision]`.
+
+    Nothing is read or downloaded until it is needed.
+    """
+
+    def __init__(self, name: str | Path) -> None:
+        self.name = str(name)
+        self._repository, _, revision = self.name.partition("@")
+        self._revision = revision or REVISIONS.get(self._repository)
+        self._local = self.name not in REVISIONS and Path(name).is_dir()
+        if not self._local and not _HUB_NAME.fullmatch(self.name):
+            raise InputError(
+                f"There is no model folder at {name}, and it is not a hub name (owner/model)"
+            )
+
+    @cached_property
+    def identity(self) -> str:
+        """A string that changes whenever the weights do."""
+        if self._local:
+            return fingerprint([self.folder / name for name in _FILES])
+        pinned = self._revision == REVISIONS.get(self._repository, "")
+        return f"{self._repository}@{self._revision if pinned else self.folder.name}"
+
+    @cached_property
+    def folder(self) -> Path:
+        folder = (
+            Path(self.name) if self._local else download(self._repository, self._revision, _FILES)
+        )
+        if missing := [name for name in _FILES if not (folder / name).is_file()]:
+            raise InputError(f"The model {self.name} has no {' or '.join(missing)}")
+        return folder
+
+    def tokenizer(self) -> Tokenizer:
+        """The model's tokenizer, without the padding or truncation that it was saved with."""
+        try:
+            tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        except Exception as error:  # tokenizers raises nothing more specific.
+            raise InputError(f"The tokenizer of {self.name} can't be read: {error}") from error
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        return tokenizer
+
+    def load(self) -> "Weights":
+        from safetensors import SafetensorError
+        from safetensors.numpy import load_file
+
+        try:
+            config = json.loads((self.folder / "config.json").read_bytes())
+            tensors = load_file(self.folder / "model.safetensors")
+        except (json.JSONDecodeError, SafetensorError, TypeError) as error:
+            raise InputError(f"The model in {self.folder} can't be read: {error}") from error
+        if config.get("model_type") not in _ARCHITECTURES or config.get("hidden_act") != "gelu":
+            raise InputError(f"{self.name} is not a BERT, RoBERTa or XLM-R model")
+        return Weights(config, {_plain_name(name): value for name, value in tensors.items()})
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A checkpoint's configuration and tensors, named without the `bert.` or `roberta.` prefix."""
+
+    config: dict[str, Any]
+    tensors: dict[str, NDArray[Any]]
+
+    def __getitem__(self, name: str) -> Floats:
+        if name not in self.tensors:
+            raise InputError(f"The model was not made for this job: it has no tensor {name}")
+        return self.tensors[name].astype(np.float32, copy=False)
+
+    @property
+    def first_position(self) -> int:
+        """RoBERTa numbers its positions from just after the padding token's id."""
+        return 0 if self.config["model_type"] == "bert" else int(self.config["pad_token_id"]) + 1
+
+    @property
+    def max_tokens(self) -> int:
+        return int(self.config["max_position_embeddings"]) - self.first_position
+
+
+def fingerprint(files: Sequence[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:32]
+
+
+def download(repository: str, revision: str | None, files: Sequence[str]) -> Path:
+    """The folder that holds these files of a hub model. The network is used only if one is absent."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        for name in files:
+            cached = try_to_load_from_cache(repository, name, revision=revision)
+            path = (
+                cached
+                if isinstance(cached, str)
+                else hf_hub_download(repository, name, revision=revision)
+            )
+            revision = Path(path).parent.name
+    except Exception as error:  # The hub's client raises its HTTP library's errors as they come.
+        cause = str(error).strip().partition("\n")[0]
+        kind = QaracError if repository in REVISIONS else InputError
+        raise kind(
+            f"The model {repository} is not here and could not be downloaded: {cause}"
+        ) from error
+    return Path(path).parent
+
+
+def _plain_name(name: str) -> str:
+    name = name.removeprefix("bert.").removeprefix("roberta.")
+    return name.replace("LayerNorm.gamma", "LayerNorm.weight").replace(
+        "LayerNorm.beta", "LayerNorm.bias"
+    )

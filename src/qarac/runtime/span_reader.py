@@ -1,0 +1,66 @@
+"""The extractive reader: which words of a passage answer a question."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from qarac.runtime.checkpoint import READER, Checkpoint, Weights
+from qarac.runtime.graph import Graph
+from qarac.runtime.network import Network
+from qarac.runtime.options import Runtime
+from qarac.runtime.transformer import Transformer
+
+_LONGEST_ANSWER = 40  # tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The likeliest answer in a passage, as character offsets.
+
+    Attributes:
+        margin: Its start and end logits, less those of "this passage has no answer".
+    """
+
+    start: int
+    end: int
+    margin: float
+
+
+class SpanReader:
+    """A model with a SQuAD 2.0 head."""
+
+    def __init__(self, name: str | Path = READER, runtime: Runtime | None = None) -> None:
+        self._network = Network(
+            Checkpoint(name), span_graph, runtime or Runtime(), for_latency=True
+        )
+
+    def read(self, question: str, passage: str, *, skip: int = 0) -> Span | None:
+        """The best span of whole words, if there are any. The first `skip` characters are context."""
+        encoding = self._network.tokenizer.encode(question, passage)
+        (logits,) = self._network.run([encoding], "logits")
+
+        offsets = np.array(encoding.offsets)
+        usable = np.array([sequence == 1 for sequence in encoding.sequence_ids])
+        usable &= (offsets[:, 0] >= skip) & (offsets[:, 1] > offsets[:, 0])
+        usable &= [not passage[start:end].isspace() for start, end in encoding.offsets]
+        words = np.array([-1 if word is None else word for word in encoding.word_ids])
+        starts = np.where(usable & (words != np.roll(words, 1)), logits[:, 0], -np.inf)
+        ends = np.where(usable & (words != np.roll(words, -1)), logits[:, 1], -np.inf)
+
+        lengths = np.arange(len(words)) - np.arange(len(words))[:, None]
+        scores = np.where(
+            (lengths >= 0) & (lengths < _LONGEST_ANSWER), starts[:, None] + ends, -np.inf
+        )
+        first, last = np.unravel_index(scores.argmax(), scores.shape)
+        best = scores[first, last]
+        if best == -np.inf:
+            return None
+        return Span(int(offsets[first, 0]), int(offsets[last, 1]), float(best - logits[0].sum()))
+
+
+def span_graph(graph: Graph, weights: Weights) -> None:
+    """logits (batch, tokens, 2): that an answer starts at each token, and that one ends there."""
+    model = Transformer(graph, weights)
+    states = model.encode(graph.input("ids"), graph.input("types"))
+    graph.output("logits", model.dense(states, "qa_outputs", exact=True))

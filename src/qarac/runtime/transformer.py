@@ -1,0 +1,66 @@
+"""The transformer that BERT, RoBERTa and XLM-R share, as graph operators.
+
+Every sequence in a batch has the same length, so there is no padding and no mask.
+"""
+
+import numpy as np
+
+from qarac.runtime.checkpoint import Weights
+from qarac.runtime.graph import Graph
+
+
+class Transformer:
+    """Adds the parts of one model to a graph. States have the shape (batch, tokens, width)."""
+
+    def __init__(self, graph: Graph, weights: Weights) -> None:
+        self._graph = graph
+        self._weights = weights
+
+    def encode(self, ids: str, types: str) -> str:
+        """The last layer's states, from token ids and segment ids of shape (batch, tokens)."""
+        states = self.embed(ids, types)
+        for number in range(self._weights.config["num_hidden_layers"]):
+            states = self.layer(states, f"encoder.layer.{number}")
+        return states
+
+    def embed(self, ids: str, types: str) -> str:
+        graph, weights = self._graph, self._weights
+        words = graph.lookup(weights["embeddings.word_embeddings.weight"], ids)
+        table = weights["embeddings.position_embeddings.weight"][weights.first_position :]
+        positions = graph.op("Slice", table, [0], graph.op("Shape", ids, start=1), [0])
+        table = weights["embeddings.token_type_embeddings.weight"]
+        segments = graph.op("Gather", table, graph.op("Min", types, len(table) - 1))
+        return self._add_and_norm(graph.op("Add", words, positions), segments, "embeddings")
+
+    def layer(self, states: str, name: str) -> str:
+        graph, weights = self._graph, self._weights
+        projections = [f"{name}.attention.self.{role}" for role in ("query", "key", "value")]
+        fused = graph.linear(
+            states,
+            np.concatenate([weights[f"{projection}.weight"] for projection in projections]),
+            np.concatenate([weights[f"{projection}.bias"] for projection in projections]),
+        )
+        attended = graph.op(
+            "MultiHeadAttention",
+            *graph.ops(3, "Split", fused, axis=2, num_outputs=3),
+            num_heads=weights.config["num_attention_heads"],
+        )
+        attended = self.dense(attended, f"{name}.attention.output.dense")
+        states = self._add_and_norm(attended, states, f"{name}.attention.output")
+        hidden = graph.gelu(self.dense(states, f"{name}.intermediate.dense"))
+        return self._add_and_norm(
+            self.dense(hidden, f"{name}.output.dense"), states, f"{name}.output"
+        )
+
+    def dense(self, x: str, name: str, *, exact: bool = False) -> str:
+        weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+        return self._graph.linear(x, weight, bias, exact=exact)
+
+    def norm(self, x: str, name: str) -> str:
+        scale, shift = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+        epsilon = float(self._weights.config["layer_norm_eps"])
+        return self._graph.op("LayerNormalization", x, scale, shift, epsilon=epsilon)
+
+    def _add_and_norm(self, x: str, skip: str, name: str) -> str:
+        # The fused SkipLayerNormalization isn't vectorised, and takes six times as long as these two.
+        return self.norm(self._graph.op("Add", x, skip), f"{name}.LayerNorm")

@@ -1,0 +1,1 @@
+"""Hybrid retrieval: keywords and vectors under one score."""

@@ -1,0 +1,44 @@
+"""A retrieved passage, and citations of its sentences."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from qarac.results import Source
+from qarac.store.records import File, Passage, Quotable
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A passage with the files that hold it. However many copies there are, it is one witness.
+
+    Attributes:
+        score: What the passages are ranked by.
+        similarity: The cosine between the passage and the query.
+    """
+
+    passage: Passage
+    files: tuple[File, ...]
+    score: float
+    similarity: float
+
+    def cite(self, sentences: Sequence[Quotable]) -> tuple[Source, ...]:
+        """A run of the passage's sentences, as one source for each file."""
+        first, last = sentences[0], sentences[-1]
+        quote = self.passage.between(first.start, last.end)
+        return tuple(
+            Source(
+                id=_lasting_id(file, quote, first.repeat),
+                path=str(file.path),
+                quote=quote,
+                start=first.start,
+                end=last.end,
+                **asdict(first.place),
+            )
+            for file in self.files
+        )
+
+
+def _lasting_id(file: File, quote: str, repeat: int) -> str:
+    key = f"{file.root.name}/{file.relative}\0{repeat}\0{' '.join(quote.split())}"
+    return hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()[:16]

@@ -1,0 +1,79 @@
+"""A query, read as plain text: there are no operators."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from qarac.errors import InputError
+from qarac.store.protocol import Store
+from qarac.store.terms import UNSPACED, Phrase, terms
+
+MAX_QUERY_CHARACTERS = 2000
+
+# A term in this many passages says little, and ranking all of them would be most of a search's time.
+_COMMON = 10_000
+_PRIOR_PASSAGES = 100  # In a tiny index, a word is not common just because it occurs.
+_FUNCTION_WORDS = """a about an and are as at be been by can could did do does for from had has have how
+    i in into is it its many me much my of on or our s should that the their there these this those to
+    was we were what when where which who whom whose why will with would you your"""
+_WORD = re.compile(r"\w+(?:[-._/:@+#]+\w+)*[+#]*")
+
+
+@dataclass(frozen=True)
+class Query:
+    """What to look for.
+
+    Attributes:
+        rarity: Each phrase's inverse document frequency.
+        keywords: The phrases that are worth looking up.
+        literals: Strings such as `3.12.1` or `C++`, whose punctuation matters, each with its share
+            of the query's words.
+    """
+
+    text: str
+    rarity: dict[Phrase, float]
+    keywords: list[Phrase]
+    literals: dict[str, float]
+
+    def coverage(self, text: str) -> float:
+        """The share of the query's phrases that a text holds, with the rare ones counting most."""
+        words = terms(text)
+        present = {*zip(words), *pairwise(words)}
+        found = sum(weight for phrase, weight in self.rarity.items() if phrase in present)
+        return found / sum(self.rarity.values()) if found else 0.0
+
+
+def parse(text: str, store: Store) -> Query:
+    if not text.strip():
+        raise InputError("The query is empty")
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise InputError(
+            f"The query has {len(text):,} characters, and the limit is {MAX_QUERY_CHARACTERS:,}"
+        )
+    text = " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())
+
+    words = _WORD.findall(text)
+    stop = set(_FUNCTION_WORDS.split())
+    telling = [
+        word for word in words if word.lower() not in stop or (word.isupper() and len(word) > 1)
+    ]
+    kept = _WORD.sub(lambda word: word[0] if word[0] in telling or not telling else "", text)
+    counts = {phrase: store.frequency(phrase, _COMMON) for phrase in _phrases(kept)}
+    total = store.count_passages() + _PRIOR_PASSAGES
+    return Query(
+        text=text,
+        rarity={phrase: math.log(total / (count + 1)) for phrase, count in counts.items()},
+        keywords=[phrase for phrase, count in counts.items() if 0 < count < _COMMON]
+        or list(counts),
+        literals={word: 1 / len(words) for word in words if not word.isalnum()},
+    )
+
+
+def _phrases(text: str) -> Iterator[Phrase]:
+    """Single words and, in scripts without spaces, each pair of neighbouring characters."""
+    for chunk in text.split():
+        for unspaced, group in groupby(terms(chunk), lambda term: bool(UNSPACED.match(term))):
+            run = list(group)
+            yield from pairwise(run) if unspaced and len(run) > 1 else zip(run)

@@ -1,0 +1,157 @@
+"""Ranks an index's passages for one query."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from qarac.errors import InputError
+from qarac.indexing.survey import is_outdated
+from qarac.results import Hit, Hits
+from qarac.runtime.checkpoint import Floats
+from qarac.runtime.cross_encoder import CrossEncoder
+from qarac.runtime.model import Model
+from qarac.search.evidence import Evidence
+from qarac.search.query import parse
+from qarac.search.scope import Within, select
+from qarac.store.protocol import Store
+from qarac.store.records import File
+
+KEYWORD_WEIGHT = 0.28
+MAX_HITS = 1000
+
+_VECTOR_CANDIDATES = 1000
+_KEYWORD_CANDIDATES = 200
+_RERANKED = 30
+
+
+class Retrieval:
+    """One query's search. Use it inside `store.reading()`.
+
+    A passage scores `(1 − w) × cosine + w × BM25 / best BM25`, where `w` is the keyword weight.
+    Holding one of the query's literal strings adds enough to put it first when the query is that
+    string alone, and little in a long question.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        model: Model,
+        query: str,
+        *,
+        within: Within = None,
+        keyword_weight: float = KEYWORD_WEIGHT,
+    ) -> None:
+        if not 0 <= keyword_weight <= 1:
+            raise InputError(f"The keyword weight must be from 0 to 1, not {keyword_weight}")
+        self.query = parse(query, store)
+        self._store = store
+        self._model = model
+        self._weight = keyword_weight
+        self._allowed = None if within is None else select(store.files(), within)
+        self._outdated: set[File] = set()
+        self._vector = _unit(model.encode_questions([self.query.text], part="topic"))[0]
+
+    def evidence(self, depth: int = 0) -> Iterator[Evidence]:
+        """Passages, best first, from files that haven't changed since they were indexed."""
+        current_files = cache(self._current_files)
+        for number, score, similarity in self._ranked(max(depth, _KEYWORD_CANDIDATES)):
+            digest, passage = self._store.passage(number)
+            if files := current_files(digest):
+                yield Evidence(passage, files, score, similarity)
+
+    def hits(self, limit: int, reranker: CrossEncoder | None = None) -> Hits:
+        if not 1 <= limit <= MAX_HITS:
+            raise InputError(f"The limit must be from 1 to {MAX_HITS:,}, not {limit}")
+        found = list(islice(self.evidence(limit), max(limit, _RERANKED) if reranker else limit))
+        if reranker and found:
+            logits = reranker.logits(
+                [(self.query.text, item.passage.with_context) for item in found]
+            )
+            rescored = (
+                replace(item, score=float(row[0])) for item, row in zip(found, logits, strict=True)
+            )
+            found = sorted(rescored, key=lambda item: -item.score)[:limit]
+        return Hits(map(self.hit, found), self.notices())
+
+    def hit(self, evidence: Evidence) -> Hit:
+        """The passage with its best sentence: by the query's words or, if it has none, by meaning."""
+        passage = evidence.passage
+        texts = [passage.between(sentence.start, sentence.end) for sentence in passage.sentences]
+        scores: Sequence[float] = [
+            self.query.coverage(text)
+            + sum(literal.lower() in text.lower() for literal in self.query.literals)
+            for text in texts
+        ]
+        if len(texts) > 1 and not any(scores):
+            scores = (
+                _unit(self._model.encode_answers(texts, part="topic")) @ self._vector
+            ).tolist()
+        best = max(range(len(texts)), key=lambda number: (scores[number], len(texts[number])))
+        source, *copies = evidence.cite([passage.sentences[best]])
+        return Hit(
+            source=source,
+            score=evidence.score,
+            passage=passage.text.rstrip(),
+            passage_start=passage.start,
+            copies=tuple(copies),
+        )
+
+    def notices(self) -> tuple[str, ...]:
+        """What a person should know before trusting the results so far."""
+        notices = []
+        if not all(root.complete for root in self._store.roots()):
+            notices.append(
+                "The index is only partly built. If `qarac index` isn't running, run it to finish."
+            )
+        elif not self._store.count_passages():
+            notices.append("The index is empty. Add documents with `qarac index FOLDER`.")
+        if self._outdated:
+            first, *others = sorted(str(file.path) for file in self._outdated)
+            names = f"{first} and {len(others)} more" if others else first
+            notices.append(
+                f"Left out because of changes since indexing: {names}. Run `qarac index`."
+            )
+        return tuple(notices)
+
+    def _ranked(self, depth: int) -> list[tuple[int, float, float]]:
+        store, weight = self._store, self._weight
+        scope = (
+            None
+            if self._allowed is None
+            else {file.digest for file in self._allowed if file.digest}
+        )
+        scores = dict.fromkeys(
+            store.nearest(self._vector, _VECTOR_CANDIDATES, scope) if weight < 1 else [], 0.0
+        )
+        if weight > 0:
+            matches = store.matching(self.query.keywords, depth, scope)
+            best = max(matches.values(), default=1.0)
+            scores |= {number: weight * score / best for number, score in matches.items()}
+            for literal, share in self.query.literals.items():
+                for number in store.containing(literal, depth, scope):
+                    scores[number] = scores.get(number, 0.0) + 2 * share**2
+        if not scores:
+            return []
+        numbers = sorted(scores)
+        cosines = _unit(store.codes(numbers).astype(np.float32)) @ self._vector
+        totals = np.array([scores[number] for number in numbers]) + (1 - weight) * cosines
+        order = np.argsort(-totals, kind="stable")
+        return [(numbers[row], float(totals[row]), float(cosines[row])) for row in order]
+
+    def _current_files(self, digest: str) -> tuple[File, ...]:
+        files = [
+            file
+            for file in self._store.files(digest)
+            if self._allowed is None or file in self._allowed
+        ]
+        self._outdated.update(filter(is_outdated, files))
+        return tuple(file for file in files if file not in self._outdated)
+
+
+def _unit(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)
+    unit: Floats = vectors / lengths[:, None]
+    return unit

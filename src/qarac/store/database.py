@@ -1,0 +1,104 @@
+"""The SQLite file of an index: connections, transactions, the format version and the writer's lock."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import resources
+from pathlib import Path
+
+import apsw
+
+from qarac.errors import InputError, QaracError
+
+FORMAT = 1
+
+
+class Database:
+    """Gives each thread its own connection. Write-ahead logging lets readers work beside a writer."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._file = folder / "index.sqlite"
+        self._local = threading.local()
+
+    @property
+    def connection(self) -> apsw.Connection:
+        if not hasattr(self._local, "connection"):
+            self._local.connection = self._connect(apsw.SQLITE_OPEN_READWRITE)
+        connection: apsw.Connection = self._local.connection
+        return connection
+
+    def exists(self) -> bool:
+        with self._explained():
+            return self._file.is_file() and self.connection.pragma("user_version") > 0
+
+    def close(self) -> None:
+        self._local = threading.local()  # A connection closes once nothing refers to it.
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        self._require()
+        with self._explained(), self.connection:
+            self._check_format()
+            yield
+
+    @contextmanager
+    def writing(self, *, create: bool = True) -> Iterator[None]:
+        import filelock
+
+        if not create:
+            self._require()
+        if self._folder.is_file():
+            raise InputError(f"{self._folder} is a file, and an index is a folder")
+        with self._explained():
+            self._folder.mkdir(parents=True, exist_ok=True)
+            try:
+                lock = filelock.FileLock(self._folder / "writer.lock").acquire(blocking=False)
+            except filelock.Timeout:
+                raise QaracError(
+                    f"Another process is writing to the index at {self._folder}"
+                ) from None
+            with lock:
+                if not self.exists():
+                    self._create()
+                self._check_format()
+                yield
+
+    def _require(self) -> None:
+        if not self.exists():
+            raise InputError(
+                f"There is no index at {self._folder}. Make one with: qarac index FOLDER"
+            )
+
+    def _create(self) -> None:
+        connection = self._connect(apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE)
+        connection.pragma("journal_mode", "wal")
+        with connection:
+            connection.execute(resources.files(__package__).joinpath("schema.sql").read_text())
+            connection.pragma("user_version", FORMAT)
+        self._local.connection = connection
+
+    def _connect(self, flags: int) -> apsw.Connection:
+        connection = apsw.Connection(str(self._file), flags=flags)
+        connection.set_busy_timeout(10_000)
+        connection.pragma("foreign_keys", True)
+        connection.pragma("synchronous", "normal")
+        return connection
+
+    def _check_format(self) -> None:
+        if (found := self.connection.pragma("user_version")) > FORMAT:
+            raise InputError(
+                f"The index at {self._folder} has format {found}, and this qarac reads up to "
+                f"{FORMAT}. Upgrade qarac to open it."
+            )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (apsw.CorruptError, apsw.NotADBError) as error:
+            raise QaracError(
+                f"The index at {self._folder} is damaged. Delete it and index the documents again."
+            ) from error
+        except apsw.Error as error:
+            raise QaracError(f"The index at {self._folder} can't be used: {error}") from error

@@ -1,0 +1,111 @@
+"""What a store holds.
+
+A root is a folder or file that the user added. Each file under it points at a document by the
+digest of its bytes, so that copies share one document and a rename costs nothing. A document is a
+run of passages, which are what search finds.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarac.documents.document import Place
+
+Codes = NDArray[np.int8]
+
+
+@dataclass(frozen=True, slots=True)
+class Encoder:
+    """The model behind the stored vectors: the name that loads it, and what it was at the time."""
+
+    name: str
+    identity: str
+
+
+@dataclass(frozen=True, slots=True)
+class Root:
+    path: Path
+    exclude: tuple[str, ...] = ()
+    complete: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A file as it was when last seen.
+
+    Attributes:
+        relative: Its path under the root, with forward slashes; "." if the root is the file itself.
+        stamp: Its size and times. While they stay the same, it isn't opened again.
+        digest: Its document, or None if it has a `problem` instead.
+    """
+
+    root: Path
+    relative: str
+    stamp: str = ""
+    digest: str | None = None
+    problem: str | None = None
+
+    @property
+    def path(self) -> Path:
+        return self.root / self.relative
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How a document was read: what was left out, and whether OCR was there to help."""
+
+    omissions: tuple[str, ...] = ()
+    with_ocr: bool = False
+
+
+class Quotable(NamedTuple):
+    """A sentence, by its offsets in the document. `repeat` counts earlier ones with the same words."""
+
+    start: int
+    end: int
+    repeat: int
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A stretch of a document. Joined in order, a document's passages are its whole text.
+
+    Attributes:
+        context: The title and heading that it stands under, where its text lacks them.
+    """
+
+    start: int
+    text: str
+    context: str
+    sentences: tuple[Quotable, ...]
+
+    @property
+    def with_context(self) -> str:
+        """What the models read."""
+        return f"{self.context}\n{self.text}".strip()
+
+    def between(self, start: int, end: int) -> str:
+        """The text between two offsets in the document."""
+        return self.text[start - self.start : end - self.start]
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """A document ready to store, with a row of `codes` for each passage."""
+
+    digest: str
+    reading: Reading
+    passages: Sequence[Passage]
+    codes: Codes
+
+
+def to_codes(vectors: NDArray[np.float32]) -> Codes:
+    """Vectors in int8. Only their directions are kept, which is all that a cosine needs."""
+    peaks = np.abs(vectors).max(axis=1, keepdims=True).clip(min=1e-12)
+    codes: Codes = np.rint(vectors * (127 / peaks)).astype(np.int8)
+    return codes

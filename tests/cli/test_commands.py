@@ -1,0 +1,94 @@
+import dataclasses
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+
+import qarac
+from qarac.cli import app
+
+ROOT = Path(__file__).parents[2]
+KEY = "The spare key is kept under the blue flowerpot."
+
+
+def test_the_readme_command_prints_what_the_readme_shows(run, monkeypatch):
+    readme = (ROOT / "README.md").read_text()
+    monkeypatch.chdir(ROOT)
+    outcome = run(*shlex.split(re.search(r"qarac (ask --in examples .*)", readme)[1]))
+    assert outcome.status == 0
+    assert re.sub(r"\d+%", "", outcome.out) in re.sub(r"\d+%", "", readme)
+
+
+def test_every_command_and_option_is_in_the_manual():
+    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    for name, command in typer.main.get_command(app).commands.items():
+        assert f"qarac {name}" in manual
+        for option in (option for parameter in command.params for option in parameter.opts):
+            assert not option.startswith("--") or option in manual
+
+
+def test_index_status_search_and_remove(run, docs, write):
+    write("house.txt", KEY), write("photo.jpg", "")
+    assert run("index", "docs").out.splitlines() == [
+        "added    docs/house.txt",
+        "skipped  docs/photo.jpg: not a format that qarac reads",
+        "Files: 1 added, 1 skipped. Passages encoded: 1.",
+    ]
+    assert json.loads(run("status", "--json").out)["files"] == 1
+    assert run("search", "spare", "key").out == f"1. docs/house.txt, line 1\n{KEY}\n\n"
+    assert run("remove", docs).out == "removed  docs/house.txt\n"
+    status, _, err = run("search", "key")
+    assert (status, "index is empty" in err) == (1, True)
+
+
+def test_json_is_the_librarys_result(run, docs, write):
+    write("house.txt", KEY)
+    run("index", docs)
+    expected = dataclasses.asdict(qarac.Index().ask("Where is the key?"))
+    assert json.loads(run("ask", "Where is the key?", "--json").out) == json.loads(
+        json.dumps(expected)
+    )
+
+
+def test_declining_exits_1_and_shows_the_nearest(run, docs, write):
+    write("house.txt", KEY)
+    status, out, _ = run("ask", "--in", docs, "What is the capital of Peru?")
+    assert (status, out.startswith("Not found in your documents."), KEY in out) == (1, True, True)
+    assert not Path("index").exists()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["ask", "Why?"],
+        ["index", "absent"],
+        ["ask", "--in", ".", "--index", "x", "Why?"],
+        ["eval", "nonsense"],
+    ],
+)
+def test_bad_input_exits_2_with_one_line(run, arguments):
+    status, out, err = run(*arguments)
+    assert (status, out, err.count("\n"), err[:7]) == (2, "", 1, "Error: ")
+
+
+def test_documents_cannot_command_the_terminal(run, docs, write):
+    write(
+        "evil\x1b[2J.jsonl",
+        json.dumps({"text": f"{KEY} \x1b]0;owned\x07 \x9b2J [bold red]loud[/] \u202e" * 3}),
+    )
+    write("bad\x1b[2J.pdf", "junk")
+    printed = "".join(
+        text
+        for arguments in (
+            ["index", docs],
+            ["search", "loud"],
+            ["ask", "Where is the key?"],
+            ["status"],
+        )
+        for text in run(*arguments)[1:]
+    )
+    assert "[bold red]loud[/]" in printed
+    assert not set(printed) & set("\x1b\x07\x9b\u202e")

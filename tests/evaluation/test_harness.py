@@ -1,0 +1,45 @@
+import gzip
+import json
+import math
+
+import pytest
+
+from qarac.evaluation import evaluate
+from qarac.evaluation.metrics import calibration_error, exact_match, ndcg, token_f1
+
+
+def test_metrics_on_worked_cases():
+    assert exact_match("The Eiffel Tower!", ["eiffel tower"]) == 1
+    assert token_f1("in the old tower", ["bridge", "old tower"]) == pytest.approx(0.8)
+    assert token_f1(None, ["tower"]) == 0
+    assert ndcg(["x", "a"], {"a", "b"}) == pytest.approx(
+        (1 / math.log2(3)) / (1 + 1 / math.log2(3))
+    )
+    assert calibration_error([0.95, 0.95, 0.25, 0.25], [True, True, True, False]) == pytest.approx(
+        0.15
+    )
+
+
+def test_a_collection_is_scored_with_and_without_its_articles(tmp_path):
+    facts = [
+        ("The bridge was designed by Ada Okafor.", "Who designed the bridge?", "Ada Okafor"),
+        ("Tomatoes ripen in August.", "When do tomatoes ripen?", "August"),
+    ]
+    articles = [
+        {
+            "paragraphs": [
+                {"context": text, "qas": [{"question": question, "answers": [{"text": answer}]}]}
+            ]
+        }
+        for text, question, answer in facts
+    ]
+    (tmp_path / "xquad").mkdir()
+    (tmp_path / "xquad/xquad.en.json.gz").write_bytes(
+        gzip.compress(json.dumps({"data": articles}).encode())
+    )
+    assert evaluate("xquad-removed", tmp_path) == {"questions": 2, "answered": 0}
+    assert evaluate("xquad", tmp_path)["f1"] == 1
+
+
+def test_xquad_stays_near_its_published_score(data):
+    assert evaluate("xquad", data, sample=80)["f1"] > 0.65

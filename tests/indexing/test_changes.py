@@ -1,0 +1,174 @@
+"""The index follows the folder."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+import qarac
+
+RENT = "The rent is 900 euros a month."
+PETS = "Cats are allowed in the building."
+
+
+def quotes(index, query="rent cats"):
+    return sorted(hit.source.quote for hit in index.search(query, 100))
+
+
+def names(paths):
+    return sorted(Path(getattr(path, "path", path)).name for path in paths)
+
+
+def test_the_report_names_each_kind_of_change(index, docs, write):
+    for name in ("kept", "edited", "moved", "deleted"):
+        write(f"{name}.txt", f"This file will be {name}.")
+    assert len(index.add(docs).added) == 4
+
+    write("edited.txt", RENT)
+    write("NEW.TXT", PETS)
+    (docs / "moved.txt").rename(docs / "elsewhere.txt")
+    (docs / "deleted.txt").unlink()
+    report = index.add(docs)
+
+    assert [
+        names(paths) for paths in (report.added, report.changed, report.renamed, report.removed)
+    ] == [
+        ["NEW.TXT"],
+        ["edited.txt"],
+        ["elsewhere.txt"],
+        ["deleted.txt"],
+    ]
+    assert (report.unchanged, report.encoded) == (1, 2)
+    assert quotes(index) == [PETS, RENT, "This file will be kept.", "This file will be moved."]
+
+
+def test_files_that_swap_names_are_not_encoded_again(index, docs, write):
+    write("a.txt", RENT), write("b.txt", PETS)
+    index.add(docs)
+    write("a.txt", PETS), write("b.txt", RENT)
+    assert index.add(docs).encoded == 0
+    assert index.search("rent")[0].source.path == str(docs / "b.txt")
+
+
+def test_an_edit_encodes_only_its_passage_and_keeps_other_ids(index, docs, write):
+    write("a.md", f"# Flat\n\nIt is small.\n\n# Rent\n\n{RENT}\n")
+    index.add(docs)
+    before = index.search("euros")[0].source
+    write("a.md", f"# Flat\n\nIt is small.\nIt is also rather dark.\n\n# Rent\n\n{RENT}\n")
+    assert index.add(docs).encoded == 1
+    after = index.search("euros")[0].source
+    assert (after.id, after.line) == (before.id, before.line + 1)
+    assert index.text(after.path)[after.start : after.end] == RENT
+
+
+def test_a_renamed_file_is_found_by_its_new_name_only(index, docs, write):
+    path = write("acme.txt", RENT)
+    index.add(docs)
+    path.rename(docs / "globex.txt")
+    index.add(docs)
+    assert index.search("globex", keyword_weight=1)
+    assert not index.search("acme", keyword_weight=1)
+
+
+@pytest.mark.parametrize("order", [["", "sub", ""], ["sub", "", "sub"], ["sub/b.txt", "", "sub"]])
+def test_overlapping_paths_double_nothing(index, docs, write, order):
+    write("a.txt", RENT), write("sub/b.txt", PETS)
+    for name in order:
+        index.add(docs / name)
+    assert index.status().files == 2
+    assert [hit.copies for hit in index.search("rent cats")] == [(), ()]
+
+    shutil.rmtree(docs / "sub")
+    assert names(index.add(docs).removed) == ["b.txt"]
+    assert index.status().folders == (str(docs),)
+
+
+def test_an_emptied_folder_empties_the_index(index, docs, write):
+    path = write("a.txt", RENT)
+    index.add(docs)
+    path.unlink()
+    index.add()
+    answer = index.ask("What is the rent?")
+    assert answer.text is None
+    assert "index is empty" in answer.notices[0]
+
+
+def test_old_text_is_withheld_even_before_indexing_again(index, docs, write):
+    write("a.txt", RENT), write("b.txt", PETS)
+    index.add(docs)
+    write("a.txt", "The rent is 950 euros a month.")
+    os.utime(docs / "b.txt", (0, 0))
+    assert quotes(index) == [PETS]
+    assert "a.txt" in index.search("rent").notices[0]
+
+
+def test_a_missing_folder_is_an_error_and_keeps_its_documents(index, docs, write):
+    write("a.txt", RENT)
+    index.add(docs)
+    shutil.rmtree(docs)
+    for paths in ([docs], []):
+        with pytest.raises(qarac.InputError, match=f"{docs} is missing"):
+            index.add(*paths)
+    assert quotes(index) == [RENT]
+    assert index.status().missing == (str(docs),)
+    assert names(index.remove(docs).removed) == ["a.txt"]
+
+
+def test_unreadable_files_are_named_and_the_rest_is_indexed(index, docs, write):
+    (
+        write("good.txt", RENT),
+        write("photo.jpg", "?"),
+        write("cut.pdf", "%PDF-1.4"),
+        write("empty.md", ""),
+    )
+    (docs / "dangling.txt").symlink_to(docs / "nowhere")
+    (docs / "loop").symlink_to(docs)
+    os.mkfifo(docs / "pipe.txt")
+    report = index.add(docs)
+    assert names(report.added) == ["good.txt"]
+    assert names(report.skipped) == [
+        "cut.pdf",
+        "dangling.txt",
+        "empty.md",
+        "loop",
+        "photo.jpg",
+        "pipe.txt",
+    ]
+    assert index.status().skipped == report.skipped
+
+
+def test_a_file_that_becomes_unreadable_loses_its_text(index, docs, write):
+    write("a.txt", RENT)
+    index.add(docs)
+    write("a.txt", "")
+    assert names(index.add(docs).skipped) == ["a.txt"]
+    assert index.status().passages == 0
+
+
+def test_hidden_and_excluded_files_stay_out(index, docs, write):
+    for name in ("a.txt", ".git/b.txt", "~$c.docx", "drafts/d.txt", "sub/e.old.md"):
+        write(name, f"Text of {name}.")
+    assert names(index.add(docs, exclude=["drafts/", "*.old.md"]).added) == ["a.txt"]
+    assert index.add(docs) == qarac.Report(unchanged=1)
+    assert names(index.add(docs, exclude=[]).added) == ["d.txt", "e.old.md"]
+
+
+def test_an_index_inside_its_folder_ignores_itself(docs, write, model):
+    write("a.txt", RENT)
+    assert qarac.Index(docs / "index", model=model).add(docs).skipped == ()
+
+
+def test_a_name_that_is_not_unicode_opens(index, docs, write):
+    write(os.fsdecode(b"caf\xe9.txt"), RENT)
+    index.add(docs)
+    assert Path(index.search("rent")[0].source.path).read_text() == RENT
+
+
+def test_remove_takes_one_copy_and_refuses_strangers(index, docs, write):
+    write("a.txt", RENT), write("b.txt", RENT)
+    index.add(docs)
+    index.remove(docs / "a.txt")
+    assert names(hit.source for hit in index.search("rent")) == ["b.txt"]
+    with pytest.raises(qarac.InputError, match="Nothing at"):
+        index.remove(docs / "a.txt")
