@@ -9,8 +9,8 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 from qarac.errors import InputError, QaracError, TruncationWarning
 from qarac.index import Index
 from qarac.results import Answer, Hit, Hits, Problem, Report, Source, Status
-from qarac.runtime.model import Model, load
 from qarac.runtime.options import Runtime
+from qarac.vectors.model import Model, load
 
 __version__ = "0.1.0"
 

@@ -17,12 +17,12 @@ from qarac.indexing.indexer import Progress
 from qarac.indexing.reports import status
 from qarac.results import Answer, Hits, Report, Status
 from qarac.runtime.cross_encoder import CrossEncoder
-from qarac.runtime.model import Model
 from qarac.runtime.options import Runtime, cache_folder
 from qarac.runtime.span_reader import SpanReader
 from qarac.search.retrieval import KEYWORD_WEIGHT, Retrieval
 from qarac.search.scope import Within, text_of
 from qarac.store import open_store
+from qarac.vectors.model import Model
 
 StrPath = str | os.PathLike[str]
 

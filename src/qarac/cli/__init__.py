@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import qarac
-from qarac.cli import evaluate, indexing, querying
+from qarac.cli import evaluate, indexing, querying, training, vectors
 from qarac.cli.terminal import Exit, notify
 from qarac.errors import InputError, QaracError
 
@@ -25,6 +25,14 @@ app.command()(querying.ask)
 app.command()(querying.search)
 app.command()(indexing.status)
 app.command()(indexing.remove)
+for command in (
+    vectors.encode,
+    vectors.decode,
+    vectors.similarity,
+    training.corpora,
+    training.train,
+):
+    app.command(rich_help_panel="Models")(command)
 app.command("eval", rich_help_panel="Models")(evaluate.evaluate)
 
 

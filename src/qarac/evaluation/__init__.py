@@ -10,7 +10,8 @@ from qarac.evaluation.answers import score_answers, score_declining, score_searc
 from qarac.evaluation.bench import Bench, Figures, TaskProgress
 from qarac.evaluation.calibration import fit_calibration
 from qarac.evaluation.files import score_files
-from qarac.runtime.model import Model, load
+from qarac.evaluation.objectives import score_model
+from qarac.vectors.model import Model, load
 
 EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
     "xquad": (
@@ -31,6 +32,7 @@ EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
     ),
     "scifact": ("Search on SciFact", lambda bench: score_search(bench, collections.scifact(bench))),
     "documents": ("Answers and their places, on real files of many formats", score_files),
+    "model": ("The four QARAC objectives", score_model),
     "calibration": ("Fits the confidence of `ask` on dev data", fit_calibration),
 }
 

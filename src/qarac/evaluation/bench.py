@@ -10,8 +10,8 @@ from typing import IO, Any, TypeVar
 
 from qarac.errors import InputError
 from qarac.index import Index
-from qarac.runtime.model import Model, load
 from qarac.runtime.options import cache_folder
+from qarac.vectors.model import Model, load
 
 T = TypeVar("T")
 Figures = dict[str, Any]

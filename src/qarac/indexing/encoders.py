@@ -5,9 +5,9 @@ import shlex
 from functools import cache
 
 from qarac.errors import InputError
-from qarac.runtime.model import Model, load
 from qarac.runtime.options import Runtime
 from qarac.store.protocol import Store
+from qarac.vectors.model import Model, load
 
 
 class EncoderChoice:

@@ -14,9 +14,9 @@ from qarac.indexing.plan import Plan, is_under, plan, targets
 from qarac.indexing.reports import report
 from qarac.indexing.survey import size
 from qarac.results import Report
-from qarac.runtime.model import Model
 from qarac.store.protocol import Store
 from qarac.store.records import Codes, Content, Encoder, File, Passage, Reading, to_codes
+from qarac.vectors.model import Model
 
 Progress = Callable[[float, float], None]
 """Called now and then with the work done so far and the total."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,17 +19,31 @@ Floats = NDArray[np.float32]
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 READER = "deepset/tinyroberta-squad2"
+ROBERTA = "FacebookAI/roberta-base"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 REVISIONS = {
     ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     READER: "12b287c9df677e28b07f0a023850dba68c997dbf",
+    ROBERTA: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
 }
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*(@.+)?")
 _ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
+
+
+class Source(Protocol):
+    """Where a model's weights come from."""
+
+    @property
+    def identity(self) -> str:
+        """A string that changes whenever the weights do."""
+
+    def tokenizer(self) -> Tokenizer: ...
+
+    def load(self) -> "Weights": ...
 
 
 class Checkpoint:
@@ -50,11 +64,15 @@ class Checkpoint:
 
     @cached_property
     def identity(self) -> str:
-        """A string that changes whenever the weights do."""
         if self._local:
             return fingerprint([self.folder / name for name in _FILES])
         pinned = self._revision == REVISIONS.get(self._repository, "")
         return f"{self._repository}@{self._revision if pinned else self.folder.name}"
+
+    @property
+    def pinned_name(self) -> str:
+        """A name that gives these same weights later, from any working folder."""
+        return str(self.folder.resolve()) if self._local else self.identity
 
     @cached_property
     def folder(self) -> Path:
@@ -76,16 +94,13 @@ class Checkpoint:
         return tokenizer
 
     def load(self) -> "Weights":
-        from safetensors import SafetensorError
-        from safetensors.numpy import load_file
-
         try:
             config = json.loads((self.folder / "config.json").read_bytes())
-            tensors = load_file(self.folder / "model.safetensors")
-        except (json.JSONDecodeError, SafetensorError, TypeError) as error:
-            raise InputError(f"The model in {self.folder} can't be read: {error}") from error
+        except ValueError as error:
+            raise InputError(f"The config.json of {self.name} can't be read: {error}") from error
         if config.get("model_type") not in _ARCHITECTURES or config.get("hidden_act") != "gelu":
             raise InputError(f"{self.name} is not a BERT, RoBERTa or XLM-R model")
+        tensors = read_tensors(self.folder / "model.safetensors")
         return Weights(config, {_plain_name(name): value for name, value in tensors.items()})
 
 
@@ -101,6 +116,23 @@ class Weights:
             raise InputError(f"The model was not made for this job: it has no tensor {name}")
         return self.tensors[name].astype(np.float32, copy=False)
 
+    def copy_of_base(self, prefix: str) -> "Weights":
+        """The base as one part of a trained model sees it.
+
+        Under the prefix, a tensor replaces the base's, and a pair `.up`, `.down` adds its product.
+        """
+        own = {
+            name.removeprefix(f"{prefix}."): value
+            for name, value in self.tensors.items()
+            if name.startswith(f"{prefix}.")
+        }
+        adapted = {
+            name: self[name] + self[f"{prefix}.{name}.up"] @ self[f"{prefix}.{name}.down"]
+            for name in self.tensors
+            if f"{name}.up" in own
+        }
+        return Weights(self.config, self.tensors | own | adapted)
+
     @property
     def first_position(self) -> int:
         """RoBERTa numbers its positions from just after the padding token's id."""
@@ -111,10 +143,21 @@ class Weights:
         return int(self.config["max_position_embeddings"]) - self.first_position
 
 
+def read_tensors(file: Path) -> dict[str, NDArray[Any]]:
+    from safetensors import SafetensorError
+    from safetensors.numpy import load_file
+
+    try:
+        return load_file(file)
+    except (SafetensorError, TypeError) as error:
+        raise InputError(f"{file} can't be read: {error}") from error
+
+
 def fingerprint(files: Sequence[Path]) -> str:
     digest = hashlib.sha256()
     for file in files:
-        digest.update(file.read_bytes())
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
     return digest.hexdigest()[:32]
 
 

@@ -15,19 +15,19 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from qarac.errors import InputError, QaracError
-from qarac.runtime.checkpoint import Checkpoint, Floats, Weights
+from qarac.runtime.checkpoint import Floats, Source, Weights
 from qarac.runtime.graph import Graph
 from qarac.runtime.options import Runtime, cache_folder
 
 Builder = Callable[[Graph, Weights], None]
 
-_GRAPH_VERSION = 1  # Part of the cache key: raise it when any builder's graph changes.
+_GRAPH_VERSION = 2  # Part of the cache key: raise it when any builder's graph changes.
 _CPU_BATCH_TOKENS = 512  # Small enough for a batch's activations to stay in a core's cache.
 _GPU_BATCH_TOKENS = 16_384
 
 
 class Network:
-    """Runs the graph that `build` makes of a checkpoint.
+    """Runs the graph that `build` makes of some weights.
 
     Args:
         for_latency: Spread each run over all cores, which suits one input at a time. Otherwise each
@@ -35,9 +35,9 @@ class Network:
     """
 
     def __init__(
-        self, checkpoint: Checkpoint, build: Builder, runtime: Runtime, *, for_latency: bool = False
+        self, source: Source, build: Builder, runtime: Runtime, *, for_latency: bool = False
     ) -> None:
-        folder = _built(checkpoint, build, quantised=runtime.backend == "int8")
+        folder = _built(source, build, quantised=runtime.backend == "int8")
         on_gpu = runtime.backend == "cuda"
         self._batch_tokens = _GPU_BATCH_TOKENS if on_gpu else _CPU_BATCH_TOKENS
         self._workers = 1 if on_gpu or for_latency else runtime.threads
@@ -60,7 +60,7 @@ class Network:
         def run_batch(rows: list[int]) -> Floats:
             ids = np.array([encodings[row].ids for row in rows], np.int64)
             types = np.array([encodings[row].type_ids for row in rows], np.int64)
-            return self.call(output, ids=ids, types=types)
+            return self.call(ids=ids, types=types)[output]
 
         batches = list(_equal_lengths(encodings, self._batch_tokens))
         outputs = self.map(run_batch, batches)
@@ -71,10 +71,10 @@ class Network:
         }
         return [results[row] for row in range(len(encodings))]
 
-    def call(self, output: str, **inputs: NDArray[Any]) -> Floats:
-        """Run one batch."""
-        result: Floats = self._session.run([output], inputs)[0]
-        return result
+    def call(self, **inputs: NDArray[Any]) -> dict[str, Floats]:
+        """Run one batch, and return every output by name."""
+        names = [output.name for output in self._session.get_outputs()]
+        return dict(zip(names, self._session.run(names, inputs), strict=True))
 
     def map(self, work: Callable[[Any], Any], jobs: Sequence[Any]) -> list[Any]:
         """Do the jobs on this network's share of the cores."""
@@ -94,17 +94,17 @@ def _equal_lengths(encodings: Sequence[Encoding], tokens: int) -> Iterator[list[
         yield from (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def _built(checkpoint: Checkpoint, build: Builder, *, quantised: bool) -> Path:
+def _built(source: Source, build: Builder, *, quantised: bool) -> Path:
     """The cache folder with this graph. It appears whole or not at all."""
-    key = repr((_GRAPH_VERSION, checkpoint.identity, build.__name__, quantised))
+    key = repr((_GRAPH_VERSION, source.identity, build.__name__, quantised))
     folder = cache_folder() / "graphs" / hashlib.sha256(key.encode()).hexdigest()[:24]
     if folder.exists():
         return folder
 
-    weights = checkpoint.load()
+    weights = source.load()
     graph = Graph(quantised=quantised)
     build(graph, weights)
-    tokenizer = checkpoint.tokenizer()
+    tokenizer = source.tokenizer()
     tokenizer.enable_truncation(weights.max_tokens)
 
     folder.parent.mkdir(parents=True, exist_ok=True)

@@ -12,14 +12,15 @@ from qarac.runtime.graph import Graph
 class Transformer:
     """Adds the parts of one model to a graph. States have the shape (batch, tokens, width)."""
 
-    def __init__(self, graph: Graph, weights: Weights) -> None:
+    def __init__(self, graph: Graph, weights: Weights, *, causal: bool = False) -> None:
+        self._causal = causal
         self._graph = graph
         self._weights = weights
 
-    def encode(self, ids: str, types: str) -> str:
+    def encode(self, ids: str, types: str, layers: int | None = None) -> str:
         """The last layer's states, from token ids and segment ids of shape (batch, tokens)."""
         states = self.embed(ids, types)
-        for number in range(self._weights.config["num_hidden_layers"]):
+        for number in range(layers or self._weights.config["num_hidden_layers"]):
             states = self.layer(states, f"encoder.layer.{number}")
         return states
 
@@ -44,6 +45,7 @@ class Transformer:
             "MultiHeadAttention",
             *graph.ops(3, "Split", fused, axis=2, num_outputs=3),
             num_heads=weights.config["num_attention_heads"],
+            unidirectional=int(self._causal),
         )
         attended = self.dense(attended, f"{name}.attention.output.dense")
         states = self._add_and_norm(attended, states, f"{name}.attention.output")

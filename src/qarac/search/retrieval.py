@@ -10,14 +10,14 @@ import numpy as np
 from qarac.errors import InputError
 from qarac.indexing.survey import is_outdated
 from qarac.results import Hit, Hits
-from qarac.runtime.checkpoint import Floats
 from qarac.runtime.cross_encoder import CrossEncoder
-from qarac.runtime.model import Model
 from qarac.search.evidence import Evidence
 from qarac.search.query import parse
 from qarac.search.scope import Within, select
 from qarac.store.protocol import Store
 from qarac.store.records import File
+from qarac.vectors.geometry import unit
+from qarac.vectors.model import Model
 
 KEYWORD_WEIGHT = 0.28
 MAX_HITS = 1000
@@ -52,7 +52,7 @@ class Retrieval:
         self._weight = keyword_weight
         self._allowed = None if within is None else select(store.files(), within)
         self._outdated: set[File] = set()
-        self._vector = _unit(model.encode_questions([self.query.text], part="topic"))[0]
+        self._vector = unit(model.encode_questions([self.query.text], part="topic"))[0]
 
     def evidence(self, depth: int = 0) -> Iterator[Evidence]:
         """Passages, best first, from files that haven't changed since they were indexed."""
@@ -86,9 +86,7 @@ class Retrieval:
             for text in texts
         ]
         if len(texts) > 1 and not any(scores):
-            scores = (
-                _unit(self._model.encode_answers(texts, part="topic")) @ self._vector
-            ).tolist()
+            scores = (unit(self._model.encode_answers(texts, part="topic")) @ self._vector).tolist()
         best = max(range(len(texts)), key=lambda number: (scores[number], len(texts[number])))
         source, *copies = evidence.cite([passage.sentences[best]])
         return Hit(
@@ -136,7 +134,7 @@ class Retrieval:
         if not scores:
             return []
         numbers = sorted(scores)
-        cosines = _unit(store.codes(numbers).astype(np.float32)) @ self._vector
+        cosines = unit(store.codes(numbers).astype(np.float32)) @ self._vector
         totals = np.array([scores[number] for number in numbers]) + (1 - weight) * cosines
         order = np.argsort(-totals, kind="stable")
         return [(numbers[row], float(totals[row]), float(cosines[row])) for row in order]
@@ -149,9 +147,3 @@ class Retrieval:
         ]
         self._outdated.update(filter(is_outdated, files))
         return tuple(file for file in files if file not in self._outdated)
-
-
-def _unit(vectors: Floats) -> Floats:
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)
-    unit: Floats = vectors / lengths[:, None]
-    return unit

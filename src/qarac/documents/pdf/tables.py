@@ -100,10 +100,11 @@ def _extend(
         if not line.shares_column(row):
             continue
         straddles = sum(line.cells[0].overlap(cell) > 0 for cell in row.cells) > 1
-        if from_second_column:
-            fits = line.left > row.cells[0].right
-        else:
-            fits = not straddles or len(line.cells) > 2
+        fits = (
+            line.left > row.cells[0].right
+            if from_second_column
+            else not straddles or len(line.cells) > 2
+        )
         if not fits or abs(line.size - row.size) > 0.15 * row.size:
             break
         taken.append(band)

@@ -1,0 +1,1 @@
+"""The models in torch, for training. This needs the extra `train`."""

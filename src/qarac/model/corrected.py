@@ -1,0 +1,81 @@
+"""The trainer model with three more losses, without which search collapses and stance stays vague."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import (
+    binary_cross_entropy_with_logits,
+    cosine_similarity,
+    cross_entropy,
+    normalize,
+)
+
+from qarac.model.base import pretrained
+from qarac.model.pooling import GlobalAttentionPooling
+from qarac.model.tokens import Tokens
+from qarac.model.trainer import Batch, TrainerModel, losses
+from qarac.runtime.checkpoint import Weights
+from qarac.vectors.architecture import Architecture
+
+CORRECTIONS = ("ranking", "anchor", "ordinal")
+
+_RANKING_SCALE = 20.0
+_ORDINAL_SCALE = 5.0
+_NEUTRAL = 1 / 3  # Cosines within this of zero mean neither agreement nor contradiction.
+
+
+class Extras(NamedTuple):
+    """Sentences that stand near an answer without being it, and whole paragraphs."""
+
+    distractor: Tokens
+    paragraph: Tokens
+
+
+class CorrectedTrainerModel(TrainerModel):
+    """
+    | Loss    | What it asks                                                                    |
+    |---------|---------------------------------------------------------------------------------|
+    | ranking | A question is nearer its answer than the batch's other answers and distractors  |
+    | anchor  | Topics stay near those of the untrained base                                    |
+    | ordinal | The consistency cosine falls on the right side of two thresholds                |
+    """
+
+    def __init__(self, *, weights: Weights, shape: Architecture) -> None:
+        super().__init__(weights=weights, shape=shape)
+        self.anchor_base = pretrained(weights).requires_grad_(False)
+        self.anchor_head = GlobalAttentionPooling(
+            width=weights.config["hidden_size"]
+        ).requires_grad_(False)
+
+    def forward(self, batch: Batch, extras: Extras | None = None) -> dict[str, Tensor]:
+        outputs = self.outputs(batch)
+        if extras is None:
+            return losses(outputs, batch)
+        candidates = torch.cat([outputs.answer, self.encoders.answer_topic(extras.distractor)])
+        scores = _RANKING_SCALE * normalize(outputs.question) @ normalize(candidates).T
+        own = torch.arange(len(scores), device=scores.device)
+        anchored = [
+            (outputs.question, batch.question),
+            (outputs.answer, batch.answer),
+            (self.encoders.answer_topic(extras.paragraph), extras.paragraph),
+        ]
+        cosine, agreement = outputs.consistency, batch.agreement
+        sides = _ORDINAL_SCALE * torch.stack([cosine - _NEUTRAL, -_NEUTRAL - cosine])
+        return losses(outputs, batch) | {
+            "ranking": cross_entropy(scores, own),
+            "anchor": torch.stack([self._drift(*pair) for pair in anchored]).mean(),
+            "ordinal": binary_cross_entropy_with_logits(
+                sides, torch.stack([agreement > 0, agreement < 0]).float()
+            ),
+            "ranking_accuracy": (scores.argmax(dim=1) == own).float().mean(),
+            "consistency_accuracy": (cosine.sign() * (cosine.abs() > _NEUTRAL) == agreement)
+            .float()
+            .mean(),
+        }
+
+    def _drift(self, topic: Tensor, tokens: Tokens) -> Tensor:
+        untrained = self.anchor_head(
+            self.anchor_base.eval()(*tokens).last_hidden_state, tokens.mask
+        )
+        return (1 - cosine_similarity(topic, untrained)).mean()

@@ -1,0 +1,1 @@
+"""Coreference: what he, she, it and they refer to."""

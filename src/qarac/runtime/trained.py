@@ -1,0 +1,58 @@
+"""Models that qarac trained: a manifest, and the tensors that differ from a pretrained base."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from qarac.errors import InputError
+from qarac.runtime.checkpoint import Checkpoint, Weights, fingerprint, read_tensors
+
+FORMAT = 1
+MANIFEST = "qarac.json"
+TENSORS = "weights.safetensors"
+SHIPPED = Path(__file__).parents[1] / "weights"
+
+
+class Trained:
+    """A folder that `qarac train` wrote. The runtime takes one wherever it takes a `Checkpoint`.
+
+    Attributes:
+        settings: The recipe's `[model]` table, which names the base.
+    """
+
+    def __init__(self, folder: Path, task: str) -> None:
+        self._folder = folder
+        try:
+            manifest = json.loads((folder / MANIFEST).read_bytes())
+            found, trained_for = int(manifest["format"]), manifest["task"]
+            self.settings: dict[str, Any] = manifest["model"]
+            base = self.settings["base"]
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{folder / MANIFEST} can't be read: {error!r}") from error
+        if found > FORMAT:
+            raise InputError(
+                f"The model in {folder} has format {found}, and this qarac reads up to {FORMAT}. "
+                "Upgrade qarac to open it."
+            )
+        if trained_for != task:
+            raise InputError(f"The model in {folder} was trained for {trained_for}, not {task}")
+        if not (folder / TENSORS).is_file():
+            raise InputError(f"The model in {folder} has no {TENSORS}")
+        self._base = Checkpoint(base)
+
+    @cached_property
+    def identity(self) -> str:
+        return f"{self._base.identity}+{fingerprint([self._folder / TENSORS])}"
+
+    def tokenizer(self) -> Tokenizer:
+        return self._base.tokenizer()
+
+    def load(self) -> Weights:
+        base = self._base.load()
+        return Weights(
+            base.config | {"qarac": self.settings},
+            base.tensors | read_tensors(self._folder / TENSORS),
+        )

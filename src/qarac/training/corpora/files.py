@@ -1,0 +1,93 @@
+"""Data files as rows of named values. A malformed row is an error that names its file and line."""
+
+import csv
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from qarac.documents.characters import decode
+from qarac.errors import InputError, UnreadableError
+
+T = TypeVar("T")
+Record = dict[str, Any]
+
+
+def find(folder: Path, *names: str) -> Path:
+    """The first of these files, gzipped or not, in any letter case, up to two folders down."""
+    patterns = ("*", "*/*", "*/*/*")
+    present = {
+        path.name.lower().removesuffix(".gz"): path
+        for pattern in reversed(patterns)
+        for path in sorted(folder.glob(pattern))
+    }
+    for name in names:
+        if name.lower() in present:
+            return present[name.lower()]
+    raise InputError(f"There is no {' or '.join(names)} in {folder}")
+
+
+def text_of(path: Path, encoding: str | None = None) -> str:
+    """A file's text. Give the encoding where its publisher fixed one."""
+    try:
+        data = (
+            gzip.decompress(path.read_bytes())
+            if path.suffix.lower() == ".gz"
+            else path.read_bytes()
+        )
+        return data.decode(encoding) if encoding else decode(data)
+    except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeDecodeError, UnreadableError) as error:
+        raise InputError(f"{path} can't be read: {error}") from error
+
+
+def rows(
+    path: Path, make: Callable[[Record], T], *, encoding: str | None = None, quoted: bool = True
+) -> list[T]:
+    """What `make` returns for each row of a JSON Lines file or of a table with a header.
+
+    Columns are named in lower case. `make` may raise KeyError or ValueError to refuse a row.
+    """
+    text = text_of(path, encoding)
+    made = []
+    line = [0]
+    try:
+        for record in (
+            _objects(text, line) if ".jsonl" in path.name.lower() else _table(text, line, quoted)
+        ):
+            made.append(make({name.strip().lower(): value for name, value in record.items()}))
+    except KeyError as error:
+        raise InputError(f"{path}, line {line[0]}: there is no column {error}") from error
+    except (ValueError, TypeError, AttributeError, IndexError, csv.Error) as error:
+        raise InputError(f"{path}, line {line[0]}: {error}") from error
+    return made
+
+
+def _objects(text: str, line: list[int]) -> Iterator[Record]:
+    for line[0], content in enumerate(text.split("\n"), 1):
+        if content.strip():
+            if not isinstance(record := json.loads(content), dict):
+                raise ValueError("not a JSON object")
+            yield record
+
+
+def _table(text: str, line: list[int], quoted: bool) -> Iterator[Record]:
+    delimiter = max("\t,;|", key=text.lstrip().partition("\n")[0].count)
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, quoting=quoting, strict=True
+    )
+    header: list[str] = []
+    line[0] = 1
+    for cells in reader:
+        if not "".join(cells).strip():
+            pass
+        elif not header:
+            header = cells
+        elif len(cells) != len(header):
+            raise ValueError(f"{len(cells)} values under {len(header)} column names")
+        else:
+            yield dict(zip(header, cells, strict=True))
+        line[0] = reader.line_num + 1

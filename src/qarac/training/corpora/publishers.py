@@ -1,0 +1,99 @@
+"""Public data sets, read from their publishers' files."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from qarac.training.corpora.files import Record, find, rows, text_of
+from qarac.training.corpora.rows import Inference, Pair
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """A question, the sentences of one paragraph, and whether each answers it."""
+
+    question: str
+    sentences: tuple[str, ...]
+    labels: tuple[bool, ...]
+
+
+@dataclass(frozen=True)
+class Syllogism:
+    premise0: str
+    premise1: str
+    conclusion: str | None
+
+
+def wikiqa(data: Path, split: str) -> list[Paragraph]:
+    def make(row: Record) -> tuple[str, str, str, bool]:
+        return row["questionid"], row["question"], row["sentence"], _choice(row["label"], "0", "1")
+
+    grouped = defaultdict(list)
+    for key, question, *labelled in rows(
+        find(data, f"WikiQA-{split}.tsv"), make, encoding="utf-8-sig", quoted=False
+    ):
+        grouped[key, question].append(labelled)
+    return [
+        Paragraph(question, *zip(*labelled, strict=True))
+        for (_, question), labelled in grouped.items()
+    ]
+
+
+def avicenna(data: Path, split: str) -> list[Syllogism]:
+    """There is a train and a test split, and no dev."""
+
+    def make(row: Record) -> Syllogism:
+        first, second, conclusion = (
+            " ".join(row[name].split()) for name in ("premise 1", "premise 2", "conclusion")
+        )
+        follows = _choice(row["syllogistic relation"], "no", "yes")
+        if follows:
+            Inference(first, second, conclusion)  # Refuses an empty value.
+        return Syllogism(first, second, conclusion if follows else None)
+
+    return rows(find(data, f"Avicenna_{split}.csv"), make)
+
+
+def nli(data: Path, name: str) -> list[Pair]:
+    """SNLI or MultiNLI, by a file's stem such as `snli_1.0_dev`. Pairs with no agreed label are left out."""
+
+    def make(row: Record) -> Pair | None:
+        return (
+            None
+            if row["gold_label"] == "-"
+            else Pair(row["sentence1"], row["sentence2"], row["gold_label"])
+        )
+
+    path = find(
+        data, *(f"{name}{ending}" for ending in (".jsonl", ".txt", "_subset.jsonl", "_subset.tsv"))
+    )
+    return [pair for pair in rows(path, make, encoding="utf-8-sig", quoted=False) if pair]
+
+
+def qasc(data: Path) -> list[Inference]:
+    def make(row: Record) -> Inference:
+        return Inference(row["fact1"], row["fact2"], row["combinedfact"])
+
+    return rows(find(data / "qasc", "train.jsonl"), make, encoding="utf-8-sig")
+
+
+def squad(data: Path) -> list[Record]:
+    """The paragraphs of SQuAD 2.0's training articles. Its dev set holds XQuAD, so it is never used."""
+    path = find(data, "train-v2.0.json", "train-v2.0-first10.json")
+    return [
+        paragraph
+        for article in json.loads(text_of(path, "utf-8-sig"))["data"]
+        for paragraph in article["paragraphs"]
+    ]
+
+
+def nq(data: Path) -> list[Record]:
+    """Natural Questions with their gold passages: only the odd lines, since the even ones are for testing."""
+    return rows(find(data, "nq-open-oracle.jsonl"), dict, encoding="utf-8-sig")[1::2]
+
+
+def _choice(value: str, no: str, yes: str) -> bool:
+    if value.strip().lower() not in (no, yes):
+        raise ValueError(f"the label is {value!r}, not {no} or {yes}")
+    return value.strip().lower() == yes

@@ -1,0 +1,58 @@
+"""The rows of the training sets. A set's files are named after it, and its columns after the fields."""
+
+from dataclasses import astuple, dataclass
+from typing import ClassVar
+
+AGREEMENT = {"entailment": 1.0, "neutral": 0.0, "contradiction": -1.0}
+
+
+@dataclass(frozen=True)
+class Row:
+    corpus: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is None or (isinstance(value, str) and not value.strip()):
+                raise ValueError(f"{name} is empty")
+
+    @property
+    def group(self) -> str:
+        """Rows of one group never fall on both sides when a dev split is cut."""
+        return str(astuple(self)[0])
+
+
+@dataclass(frozen=True)
+class Sentence(Row):
+    corpus = "sentences"
+    text: str
+
+
+@dataclass(frozen=True)
+class Question(Row):
+    """`others` are sentences near the answer that don't answer the question."""
+
+    corpus = "questions"
+    question: str
+    answer: str
+    others: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Inference(Row):
+    corpus = "reasoning"
+    premise0: str
+    premise1: str
+    conclusion: str
+
+
+@dataclass(frozen=True)
+class Pair(Row):
+    corpus = "consistency"
+    sentence0: str
+    sentence1: str
+    label: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.label not in AGREEMENT:
+            raise ValueError(f"the label is {self.label!r}, not one of {', '.join(AGREEMENT)}")

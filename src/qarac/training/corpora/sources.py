@@ -1,0 +1,179 @@
+"""What each source gives the training sets."""
+
+import random
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields
+from pathlib import Path
+from typing import TypeVar
+
+from qarac.documents import sentence_spans
+from qarac.errors import InputError
+from qarac.training.corpora import publishers
+from qarac.training.corpora.files import Record, rows
+from qarac.training.corpora.publishers import Paragraph, Syllogism
+from qarac.training.corpora.rows import Inference, Pair, Question, Row, Sentence
+
+R = TypeVar("R", bound=Row)
+Rows = Iterator[tuple[str, Row]]
+"""Each row with its split, "train" or "dev"."""
+
+KINDS: tuple[type[Row], ...] = (Sentence, Question, Inference, Pair)
+
+_DEV_SHARE = 12  # One group in this many.
+_AUXILIARY = re.compile(r"\b(is|are|was|were|can|will|must|may)\b(?! n[oe]|n't)")
+
+
+def wikiqa(data: Path) -> Rows:
+    for split in ("train", "dev"):
+        for paragraph in publishers.wikiqa(data, split):
+            yield from ((split, Sentence(sentence)) for sentence in paragraph.sentences)
+            yield from ((split, row) for row in _questions(paragraph))
+
+
+def avicenna(data: Path) -> Rows:
+    """The dev split is cut by premise: a train row that shares one with a dev row is dropped."""
+    found = publishers.avicenna(data, "train")
+    held = {
+        premise
+        for row in found
+        if avicenna_split(row) == "dev"
+        for premise in (row.premise0, row.premise1)
+    }
+    for row in found:
+        split = avicenna_split(row)
+        if split == "dev" or held.isdisjoint((row.premise0, row.premise1)):
+            yield from (
+                (split, Sentence(text))
+                for text in (row.premise0, row.premise1, row.conclusion)
+                if text
+            )
+            if row.conclusion:
+                yield split, Inference(row.premise0, row.premise1, row.conclusion)
+
+
+def snli(data: Path) -> Rows:
+    for split in ("train", "dev"):
+        for pair in publishers.nli(data, f"snli_1.0_{split}"):
+            yield from (
+                (split, row) for row in (pair, Sentence(pair.sentence0), Sentence(pair.sentence1))
+            )
+
+
+def multinli(data: Path) -> Rows:
+    return (("train", pair) for pair in publishers.nli(data, "multinli_1.0_train"))
+
+
+def qasc(data: Path) -> Rows:
+    return (("train", row) for row in publishers.qasc(data))
+
+
+def squad(data: Path) -> Rows:
+    for entry in publishers.squad(data):
+        text = entry["context"]
+        spans = sentence_spans(text)
+        sentences = tuple(text[start:end] for start, end in spans)
+        found: list[Row] = [Sentence(sentence) for sentence in sentences]
+        for question in entry["qas"]:
+            starts = [answer["answer_start"] for answer in question["answers"]]
+            labels = tuple(any(start <= at < end for at in starts) for start, end in spans)
+            found += _questions(Paragraph(question["question"], sentences, labels))
+        yield from ((split_of(text), row) for row in found)
+
+
+def nq(data: Path) -> Rows:
+    """Real queries and, where a passage opens by defining its title, a question that asks for that."""
+    for entry in publishers.nq(data):
+        title, text = entry["nq_annotated_gold"]["title"], entry["nq_annotated_gold"]["long_answer"]
+        sentences = tuple(" ".join(text[start:end].split()) for start, end in sentence_spans(text))
+        labels = tuple(
+            any(answer in sentence for answer in entry["answers"]) for sentence in sentences
+        )
+        found: list[Row] = [
+            *map(Sentence, sentences),
+            *_questions(Paragraph(entry["question"], sentences, labels)),
+        ]
+        subject = title.partition(" (")[0].lower()
+        opening = re.match(
+            rf"(an? |the )?{re.escape(subject)}\b.{{0,120}}? (is|are|was|were) ", text.lower()
+        )
+        if opening and len(sentences) > 1:
+            found.append(
+                Question(
+                    f"what {opening[2]} {opening[1] or ''}{subject}", sentences[0], sentences[1:]
+                )
+            )
+        yield from ((split_of(title), row) for row in found)
+
+
+def negations(data: Path) -> Rows:
+    """Pairs made by rule from QASC's facts, since captions are rarely denied and never unrelated."""
+    facts = sorted({fact for row in publishers.qasc(data) for fact in (row.premise0, row.premise1)})
+    chance = random.Random(0)
+    for fact in chance.sample(facts, len(facts) // 3):
+        denial = _AUXILIARY.sub(r"\1 not", fact, count=1)
+        if denial != fact:
+            yield "train", Pair(fact, denial, "contradiction")
+            yield "train", Pair(chance.choice([fact, denial]), chance.choice(facts), "neutral")
+
+
+def own(data: Path) -> Rows:
+    """A person's own files, such as `questions.csv`. Every text in them also joins the sentences."""
+    files = own_files(data)
+    if not files:
+        raise InputError(
+            f"{data} has no file named {', '.join(kind.corpus for kind in KINDS)} (.csv, .tsv or .jsonl)"
+        )
+    for path, kind in files.items():
+        for row in rows(path, maker(kind)):
+            texts = (text for name, text in vars(row).items() if name not in ("label", "others"))
+            yield from ((split_of(row.group), made) for made in (row, *map(Sentence, texts)))
+
+
+SOURCES: dict[str, Callable[[Path], Rows]] = {
+    source.__name__: source
+    for source in (wikiqa, avicenna, snli, multinli, qasc, squad, nq, negations, own)
+}
+
+
+def own_files(data: Path) -> dict[Path, type[Row]]:
+    names = {
+        f"{kind.corpus}.{suffix}": kind for kind in KINDS for suffix in ("csv", "tsv", "jsonl")
+    }
+    return {
+        path: names[path.name.lower()]
+        for path in sorted(data.glob("*"))
+        if path.name.lower() in names
+    }
+
+
+def maker(kind: type[R]) -> Callable[[Record], R]:
+    def make(record: Record) -> R:
+        values: Record = {}
+        for field in fields(kind):
+            if field.name == "others":
+                others = record.get("others") or ()
+                values["others"] = (others,) if isinstance(others, str) else tuple(map(str, others))
+            else:
+                value = "" if record[field.name] is None else str(record[field.name]).strip()
+                values[field.name] = value.lower() if field.name == "label" else value
+        return kind(**values)
+
+    return make
+
+
+def avicenna_split(row: Syllogism) -> str:
+    return split_of(row.premise0, 25)  # Premises recur, so each dev row costs several train rows.
+
+
+def split_of(group: str, share: int = _DEV_SHARE) -> str:
+    return "train" if zlib.crc32(group.encode()) % share else "dev"
+
+
+def _questions(paragraph: Paragraph) -> Iterable[Question]:
+    labelled = list(zip(paragraph.sentences, paragraph.labels, strict=True))
+    others = tuple(sentence for sentence, answers in labelled if not answers)
+    return [
+        Question(paragraph.question, sentence, others) for sentence, answers in labelled if answers
+    ]

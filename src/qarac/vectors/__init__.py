@@ -1,0 +1,1 @@
+"""The QARAC model at inference time: texts to vectors and back, without torch."""

@@ -1,0 +1,97 @@
+"""Beam search: from one vector to the likeliest tokens."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qarac.runtime.checkpoint import Floats
+from qarac.runtime.network import Network
+from qarac.vectors.architecture import MAX_WORDING_TOKENS
+from qarac.vectors.spelling import Spelling
+from qarac.vectors.wording import GATE_SCALE, GUESSES, Evidence, Wording, evidence, terms
+
+Ids = NDArray[np.int64]
+
+_BEAMS = 4
+_HOPELESS = (
+    6.0  # A beam this many nats behind the best is dropped, so a sure decoder runs just one.
+)
+
+
+class CodeReader:
+    """Follows the beams through a wording code: what each has left, and what was suggested to it."""
+
+    def __init__(self, wording: Wording, code: Floats, shortlist: Ids) -> None:
+        self._wording = wording
+        self._code = self._rest = code[None, None]
+        self._shortlist = shortlist
+        self._c_all, self._b1_all = wording.c[shortlist], wording.b1[shortlist]
+        self._guesses = np.zeros((1, 0, GUESSES), np.int64)
+        self._support = np.zeros((1, 0, GUESSES, len(Evidence._fields)), np.float32)
+
+    def logits(self, network: Network, ids: Ids, meaning: Floats) -> Floats:
+        found = evidence(
+            self._code,
+            self._rest,
+            *self._keys(ids),
+            c_all=self._c_all,
+            b1_all=self._b1_all,
+            b1_start=self._wording.b1[ids[0, 0]],
+        )
+        table = np.stack(found, axis=-1)
+        best = np.argsort(-found.likelihood, axis=-1, kind="stable")[..., :GUESSES]
+        self._guesses = np.concatenate([self._guesses, self._shortlist[best]], axis=1)
+        self._support = np.concatenate(
+            [self._support, np.take_along_axis(table, best[..., None], 2)], axis=1
+        )
+        output = network.call(
+            ids=ids, meaning=meaning, guesses=self._guesses, support=self._support
+        )
+        output["logits"][:, self._shortlist] += GATE_SCALE * np.einsum(
+            "bke,be->bk", table[:, 0], output["gates"]
+        )
+        return output["logits"]
+
+    def advance(self, parents: Ids, ids: Ids) -> None:
+        """The beams are now `ids`, each one token longer than its parent."""
+        self._rest = self._rest[parents] - terms(
+            self._wording.c[ids[:, -1:]], *self._keys(ids[:, :-1])
+        )
+        self._guesses, self._support = self._guesses[parents], self._support[parents]
+
+    def _keys(self, ids: Ids) -> tuple[Floats, Floats]:
+        return self._wording.b1[ids[:, -1:]], self._wording.b2[ids[:, -2:][:, :1]]
+
+
+def search(
+    network: Network, spelling: Spelling, meaning: Floats, reader: CodeReader | None
+) -> list[int]:
+    """The ids, from start token to end token, with the best log-probability for each token."""
+    ids = np.array([[spelling.start]])
+    scores = np.zeros(1)
+    finished: list[tuple[float, list[int]]] = []
+    floor = -np.inf
+    limit = min(MAX_WORDING_TOKENS, network.tokenizer.truncation["max_length"])
+    while len(ids) and ids.shape[1] < limit:
+        vectors = np.tile(meaning, (len(ids), 1, 1))
+        logits = (
+            reader.logits(network, ids, vectors)
+            if reader
+            else network.call(ids=ids, meaning=vectors)["logits"]
+        )
+        logits -= logits.max(axis=1, keepdims=True)
+        totals = logits + (scores - np.log(np.exp(logits).sum(axis=1)))[:, None]
+        best = np.argpartition(totals, -_BEAMS, axis=None)[-_BEAMS:]
+        parents, tokens = np.unravel_index(best, totals.shape)
+        ids, scores = np.column_stack([ids[parents], tokens]), totals[parents, tokens]
+
+        ended = tokens == spelling.end
+        finished += [
+            (score / len(row), row.tolist())
+            for score, row in zip(scores[ended], ids[ended], strict=True)
+        ]
+        floor = scores[ended].max(initial=floor)
+        alive = ~ended & (scores > max(floor, scores.max()) - _HOPELESS) & (len(finished) < _BEAMS)
+        ids, scores = ids[alive], scores[alive]
+        if reader:
+            reader.advance(parents[alive], ids)
+    return max(finished)[1] if finished else [*ids[scores.argmax()].tolist(), spelling.end]
