@@ -9,6 +9,7 @@ from qarac.evaluation import collections
 from qarac.evaluation.answers import score_answers, score_declining, score_search
 from qarac.evaluation.bench import Bench, Figures, TaskProgress
 from qarac.evaluation.calibration import fit_calibration
+from qarac.evaluation.coreference import score_gap
 from qarac.evaluation.files import score_files
 from qarac.evaluation.objectives import score_model
 from qarac.vectors.model import Model, load
@@ -33,6 +34,7 @@ EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
     "scifact": ("Search on SciFact", lambda bench: score_search(bench, collections.scifact(bench))),
     "documents": ("Answers and their places, on real files of many formats", score_files),
     "model": ("The four QARAC objectives", score_model),
+    "gap": ("Pronouns on GAP, by gender", score_gap),
     "calibration": ("Fits the confidence of `ask` on dev data", fit_calibration),
 }
 

@@ -1,17 +1,16 @@
 """`qarac corpora`: from publishers' files or a person's own, to the sets that training reads."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from qarac.errors import InputError
-from qarac.training.corpora import publishers
-from qarac.training.corpora.files import find, rows
-from qarac.training.corpora.rows import Question, Row, Sentence
+from qarac.training.corpora import files
+from qarac.training.corpora.overlap import tested_sentences, without
+from qarac.training.corpora.rows import Row
 from qarac.training.corpora.sources import SOURCES, maker, own_files
 
 R = TypeVar("R", bound=Row)
@@ -48,14 +47,14 @@ def prepare(data: Path, output: Path, sources: Sequence[str] | None = None) -> d
         for split, row in SOURCES[name](data):
             sets[row.corpus][split][row] = None
 
-    tested = _tested_sentences(data)
+    tested = tested_sentences(data)
     output.mkdir(parents=True, exist_ok=True)
     counts = {}
     for corpus, splits in sets.items():
         train = [
             kept
             for row in splits["train"]
-            if row not in splits["dev"] and (kept := _without(row, tested))
+            if row not in splits["dev"] and (kept := without(row, tested))
         ]
         for split, kept_rows in (("train", train), ("dev", splits["dev"])):
             lines = (json.dumps(asdict(row)) + "\n" for row in kept_rows)
@@ -72,34 +71,10 @@ def is_prepared(folder: Path) -> bool:
 
 def load(folder: Path, kind: type[R], split: str) -> list[R]:
     path = folder / f"{kind.corpus}.{split}.jsonl"
-    found = rows(path, maker(kind), encoding="utf-8") if path.is_file() else []
+    found = files.rows(path, maker(kind), encoding="utf-8") if path.is_file() else []
     if not found:
         raise InputError(
             f"The {kind.corpus} set in {folder} has no {split} rows. "
             "Every set needs rows, enough for one in twelve to be kept for dev."
         )
     return found
-
-
-def _tested_sentences(data: Path) -> set[str]:
-    """The sentences on which a model is scored, if the folder has them."""
-    try:
-        find(data, "WikiQA-test.tsv")
-    except InputError:
-        return set()
-    return {
-        _plain(text)
-        for paragraph in publishers.wikiqa(data, "test")
-        for text in paragraph.sentences
-    }
-
-
-def _without(row: Row, tested: set[str]) -> Row | None:
-    if isinstance(row, Question):
-        others = tuple(text for text in row.others if _plain(text) not in tested)
-        return None if _plain(row.answer) in tested else replace(row, others=others)
-    return None if isinstance(row, Sentence) and _plain(row.text) in tested else row
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"\W", "", text.lower())

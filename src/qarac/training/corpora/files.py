@@ -75,9 +75,11 @@ def _objects(text: str, line: list[int]) -> Iterator[Record]:
 
 def _table(text: str, line: list[int], quoted: bool) -> Iterator[Record]:
     delimiter = max("\t,;|", key=text.lstrip().partition("\n")[0].count)
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, quoting=quoting, strict=True
+        io.StringIO(text, newline=""),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        strict=True,
     )
     header: list[str] = []
     line[0] = 1

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from qarac.pronouns.words import Span
 from qarac.training.corpora.files import Record, find, rows, text_of
 from qarac.training.corpora.rows import Inference, Pair
 
@@ -23,6 +24,20 @@ class Syllogism:
     premise0: str
     premise1: str
     conclusion: str | None
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    """A pronoun, two names near it, and whether it refers to each."""
+
+    text: str
+    pronoun: Span
+    names: tuple[Span, ...]
+    labels: tuple[bool, ...]
+
+    @property
+    def is_feminine(self) -> bool:
+        return self.text[slice(*self.pronoun)].lower() in ("she", "her", "hers")
 
 
 def wikiqa(data: Path, split: str) -> list[Paragraph]:
@@ -91,6 +106,23 @@ def squad(data: Path) -> list[Record]:
 def nq(data: Path) -> list[Record]:
     """Natural Questions with their gold passages: only the odd lines, since the even ones are for testing."""
     return rows(find(data, "nq-open-oracle.jsonl"), dict, encoding="utf-8-sig")[1::2]
+
+
+def gap(data: Path, split: str) -> list[Ambiguity]:
+    """GAP's development file serves as "train", and its validation file as "dev"."""
+
+    def make(row: Record) -> Ambiguity:
+        def span(column: str) -> Span:
+            start = int(row[f"{column}-offset"])
+            if not row["text"].startswith(row[column], start):
+                raise ValueError(f"{row[column]!r} is not at offset {start}")
+            return start, start + len(row[column])
+
+        labels = tuple(_choice(row[f"{name}-coref"], "false", "true") for name in "ab")
+        return Ambiguity(row["text"], span("pronoun"), (span("a"), span("b")), labels)
+
+    name = {"train": "development", "dev": "validation"}.get(split, split)
+    return rows(find(data, f"gap-{name}.tsv"), make, encoding="utf-8-sig", quoted=False)
 
 
 def _choice(value: str, no: str, yes: str) -> bool:

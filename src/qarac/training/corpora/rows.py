@@ -3,6 +3,8 @@
 from dataclasses import astuple, dataclass
 from typing import ClassVar
 
+from qarac.pronouns.words import Span
+
 AGREEMENT = {"entailment": 1.0, "neutral": 0.0, "contradiction": -1.0}
 
 
@@ -56,3 +58,20 @@ class Pair(Row):
         super().__post_init__()
         if self.label not in AGREEMENT:
             raise ValueError(f"the label is {self.label!r}, not one of {', '.join(AGREEMENT)}")
+
+
+@dataclass(frozen=True)
+class Pronoun(Row):
+    """`antecedents` are all the mentions of what the pronoun refers to, and may be none."""
+
+    corpus = "pronouns"
+    text: str
+    pronoun: Span
+    antecedents: tuple[Span, ...]
+    generated: bool
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for start, end in (self.pronoun, *self.antecedents):
+            if not 0 <= start < end <= len(self.text):
+                raise ValueError(f"the span from {start} to {end} is not in the text")

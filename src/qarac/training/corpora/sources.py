@@ -4,14 +4,18 @@ import random
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from qarac.documents import sentence_spans
 from qarac.errors import InputError
-from qarac.training.corpora import publishers
+from qarac.pronouns import Resolver
+from qarac.training.corpora import people, publishers
+from qarac.training.corpora.anaphors import generated
 from qarac.training.corpora.files import Record, rows
+from qarac.training.corpora.overlap import plain, tested_sentences
+from qarac.training.corpora.passage import Passage
 from qarac.training.corpora.publishers import Paragraph, Syllogism
 from qarac.training.corpora.rows import Inference, Pair, Question, Row, Sentence
 
@@ -22,14 +26,28 @@ Rows = Iterator[tuple[str, Row]]
 KINDS: tuple[type[Row], ...] = (Sentence, Question, Inference, Pair)
 
 _DEV_SHARE = 12  # One group in this many.
+_RENAMINGS = 4
 _AUXILIARY = re.compile(r"\b(is|are|was|were|can|will|must|may)\b(?! n[oe]|n't)")
 
 
 def wikiqa(data: Path) -> Rows:
-    for split in ("train", "dev"):
-        for paragraph in publishers.wikiqa(data, split):
-            yield from ((split, Sentence(sentence)) for sentence in paragraph.sentences)
-            yield from ((split, row) for row in _questions(paragraph))
+    """Sentences as written, and answers with their pronouns resolved over the whole paragraph.
+
+    A train sentence that the test set also has stays as written, so that `prepare` finds and removes it.
+    """
+    splits = {split: publishers.wikiqa(data, split) for split in ("train", "dev")}
+    resolver = Resolver()
+    for split, paragraphs in splits.items():
+        yield from ((split, Sentence(text)) for row in paragraphs for text in row.sentences)
+        tested = tested_sentences(data) if split == "train" else set()
+        answered = [paragraph for paragraph in paragraphs if any(paragraph.labels)]
+        resolved = resolver.resolve_sentences([paragraph.sentences for paragraph in answered])
+        for paragraph, rewritten in zip(answered, resolved, strict=True):
+            sentences = tuple(
+                old if plain(old) in tested else new
+                for old, new in zip(paragraph.sentences, rewritten, strict=True)
+            )
+            yield from ((split, row) for row in _questions(replace(paragraph, sentences=sentences)))
 
 
 def avicenna(data: Path) -> Rows:
@@ -118,6 +136,30 @@ def negations(data: Path) -> Rows:
             yield "train", Pair(chance.choice([fact, denial]), chance.choice(facts), "neutral")
 
 
+def gap(data: Path) -> Rows:
+    """The pronouns that refer to one of their two names. Train rows recur with other names."""
+    train = publishers.gap(data, "train")
+    copies = people.renamed(train, _RENAMINGS)
+    for split, found in (("train", [*train, *copies]), ("dev", publishers.gap(data, "dev"))):
+        yield from ((split, people.labelled(row)) for row in found if any(row.labels))
+
+
+def anaphors(data: Path) -> Rows:
+    """Pronouns that rules put in or label, in the train passages of GAP, SQuAD and NQ."""
+    train = publishers.gap(data, "train")
+    genders = people.genders(train)
+    others = [
+        *(entry["context"] for entry in publishers.squad(data)),
+        *(entry["nq_annotated_gold"]["long_answer"] for entry in publishers.nq(data)),
+    ]
+    for row in train:
+        passage = Passage(row.text, genders, dict(people.named(row)))
+        yield from (("train", made) for made in generated(passage) if made.pronoun != row.pronoun)
+    for text in others:
+        passage = Passage(" ".join(text.split()), genders, {})
+        yield from ((split_of(text), made) for made in generated(passage))
+
+
 def own(data: Path) -> Rows:
     """A person's own files, such as `questions.csv`. Every text in them also joins the sentences."""
     files = own_files(data)
@@ -133,7 +175,7 @@ def own(data: Path) -> Rows:
 
 SOURCES: dict[str, Callable[[Path], Rows]] = {
     source.__name__: source
-    for source in (wikiqa, avicenna, snli, multinli, qasc, squad, nq, negations, own)
+    for source in (wikiqa, avicenna, snli, multinli, qasc, squad, nq, negations, gap, anaphors, own)
 }
 
 
@@ -155,6 +197,8 @@ def maker(kind: type[R]) -> Callable[[Record], R]:
             if field.name == "others":
                 others = record.get("others") or ()
                 values["others"] = (others,) if isinstance(others, str) else tuple(map(str, others))
+            elif field.type is not str:
+                values[field.name] = _frozen(record[field.name])
             else:
                 value = "" if record[field.name] is None else str(record[field.name]).strip()
                 values[field.name] = value.lower() if field.name == "label" else value
@@ -169,6 +213,10 @@ def avicenna_split(row: Syllogism) -> str:
 
 def split_of(group: str, share: int = _DEV_SHARE) -> str:
     return "train" if zlib.crc32(group.encode()) % share else "dev"
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _questions(paragraph: Paragraph) -> Iterable[Question]:

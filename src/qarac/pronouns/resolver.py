@@ -1,0 +1,118 @@
+"""The resolver: from text to links, and from sentences to sentences without pronouns."""
+
+import os
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from qarac.errors import InputError
+from qarac.pronouns.pointer import Architecture, pointer_graph, span_probabilities
+from qarac.pronouns.rewriting import Link, rewrite
+from qarac.pronouns.windows import Window, windows
+from qarac.pronouns.words import Span, pronoun_spans, same_name
+from qarac.runtime.network import Network
+from qarac.runtime.options import Runtime
+from qarac.runtime.trained import SHIPPED, Trained
+
+DEFAULT = SHIPPED / "pronouns-1"
+THRESHOLD = 0.9
+
+Candidates = dict[Span, float]
+"""The probability of each span that a pronoun may refer to. What is left over is that of none."""
+
+_NEGLIGIBLE = 1e-4
+_BOUNDARY = "\n\n"
+_BLANK_LINE = re.compile(r"\n\s*\n")
+
+
+class Resolver:
+    """Finds what he, she, it, they and their other forms refer to, in English.
+
+    Args:
+        name: A folder that `qarac train pronouns` wrote. The default is the shipped model.
+        threshold: The confidence below which a pronoun is left as it is.
+    """
+
+    def __init__(
+        self,
+        name: str | os.PathLike[str] | None = None,
+        runtime: Runtime | None = None,
+        *,
+        threshold: float = THRESHOLD,
+    ) -> None:
+        source = Trained(Path(name or DEFAULT), "pronouns")
+        self.threshold = threshold
+        self._size = Architecture(**source.settings).window
+        self._network = Network(source, pointer_graph, runtime or Runtime())
+        self._network.tokenizer.no_truncation()
+
+    def links(self, text: str) -> list[Link]:
+        """The pronouns that have a confident antecedent, in the order of the text."""
+        return self._links([text])[0]
+
+    def resolve_sentences(self, paragraphs: Sequence[Sequence[str]]) -> list[list[str]]:
+        """Each paragraph's sentences, read together and returned apart with pronouns replaced."""
+        if any(isinstance(sentences, str) for sentences in paragraphs):
+            raise InputError("Give each paragraph as a list of sentences, not as one string")
+        texts = [_BOUNDARY.join(sentences) for sentences in paragraphs]
+        return [
+            [rewrite(text, links, span) for span in _spans(sentences)]
+            for sentences, text, links in zip(paragraphs, texts, self._links(texts), strict=True)
+        ]
+
+    def candidates(self, texts: Sequence[str]) -> list[dict[Span, Candidates]]:
+        """For each text, every pronoun with its possible antecedents."""
+        readable = [text.encode(errors="replace").decode() for text in texts]
+        jobs = [
+            (number, window)
+            for number, text in enumerate(readable)
+            for window in windows(self._network.tokenizer, text, pronoun_spans(text), self._size)
+        ]
+        results = self._network.map(self._read, [window for _, window in jobs])
+        found: list[dict[Span, Candidates]] = [{} for _ in texts]
+        for (number, _), result in zip(jobs, results, strict=True):
+            found[number] |= result
+        return found
+
+    def _links(self, texts: Sequence[str]) -> list[list[Link]]:
+        return [
+            [
+                link
+                for pronoun, candidates in found.items()
+                if (link := best_link(text, pronoun, candidates))
+                and link.confidence >= self.threshold
+            ]
+            for text, found in zip(texts, self.candidates(texts), strict=True)
+        ]
+
+    def _read(self, window: Window) -> dict[Span, Candidates]:
+        (maps,) = self._network.call(ids=window.ids[None], capitals=window.capitals[None])["maps"]
+        starts, ends = window.offsets.T.tolist()
+        found = {}
+        for pronoun, token in window.pronouns.items():
+            chances = span_probabilities(maps, window, token)
+            found[pronoun] = {
+                (starts[first], ends[last]): float(chances[first, last])
+                for first, last in np.argwhere(chances > _NEGLIGIBLE)
+                if first
+            }
+        return found
+
+
+def best_link(text: str, pronoun: Span, candidates: Candidates) -> Link | None:
+    """The likeliest span, with the probability of all the mentions of that name as its confidence."""
+    phrases = {span: text[slice(*span)] for span in candidates}
+    usable = [span for span in candidates if not _BLANK_LINE.search(phrases[span])]
+    if not usable:
+        return None
+    best = max(usable, key=candidates.__getitem__)
+    mentions = (span for span in usable if same_name(phrases[span], phrases[best]))
+    return Link(pronoun, best, min(1.0, sum(candidates[span] for span in mentions)))
+
+
+def _spans(sentences: Sequence[str]) -> list[Span]:
+    starts = accumulate((len(sentence) + len(_BOUNDARY) for sentence in sentences), initial=0)
+    return [(start, start + len(text)) for start, text in zip(starts, sentences, strict=False)]
