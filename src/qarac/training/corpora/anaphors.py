@@ -27,7 +27,11 @@ _PEOPLE = {"He": "he", "She": "she"}
 _POSSESSIVE = re.compile(r"['’]s\b|(?<=s)['’](?= )")
 _BEFORE_OBJECT = re.compile(rf"\b(?:{PREPOSITIONS}|[a-z]+ed|[a-z]+ing) $")
 _BEFORE_SUBJECT = re.compile(r"(?:,|\b(?i:and|but|that|when|where|while|because|although|if|as)) $")
-_JOINT = re.compile(rf"(?:, (?P<relative>which|who)|,? (?:and|but))(?={VERB.pattern})")
+_CONJOINED = re.compile(rf",? (?:and|but)(?={VERB.pattern})")
+_MODIFIER = re.compile(
+    rf",? (?P<relative>which|who|that)(?={VERB.pattern})|,?(?= [a-z]+ed (?:by|in|on|as|for) )"
+)
+_OWNED = re.compile(r"\b[Tt]he ((?:[a-z]+ )?[a-z]+) of $")
 _CLAUSE = re.compile(r"\b(?:that|which|who|when|where|he|she|it|they)\b|;")
 _MISMATCHES = {("who", "it"), ("which", "he"), ("which", "she")}
 _PLEONASTIC = re.compile(
@@ -52,7 +56,7 @@ _OPENINGS = (
 
 def generated(passage: Passage) -> Iterator[Pronoun]:
     repeats = _repeated_names, _repeated_nouns, _repeated_subjects
-    for rule in (*repeats, _split_clauses, _continued, _pleonastic):
+    for rule in (*repeats, _split_verbs, _split_modifiers, _continued, _pleonastic):
         yield from rule(passage)
 
 
@@ -77,21 +81,29 @@ def _repeated_subjects(passage: Passage) -> Iterator[Pronoun]:
             yield from _replaced(passage.text, subject.span, kind, passage.mentions(subject.span))
 
 
-def _split_clauses(passage: Passage) -> Iterator[Pronoun]:
-    """ "Bees fly and can sting" gives ". They can sting", and "a car, which was" gives ". It was"."""
-    text = passage.text
-    ending_at = {span[1]: span for span in (*passage.nouns, *passage.names)}
-    for joint in _JOINT.finditer(text):
-        start = joint.start()
-        span, verb = ending_at.get(start) if joint["relative"] else None, joint["verb"]
-        if not joint["relative"] and (subject := _subject_of(joint, passage)):
-            span, verb = subject.span, subject.verb
-        kind = passage.kind(span, verb) if span else None
-        if span and kind and (joint["relative"], kind) not in _MISMATCHES:
-            earlier = {mention for mention in passage.mentions(span) if mention[1] <= start}
-            changed = f"{text[:start]}. {kind.title()}{text[joint.end() :]}"
-            pronoun = start + 2, start + 2 + len(kind)
-            yield Pronoun(changed, pronoun, tuple(sorted(earlier)), generated=True)
+def _split_verbs(passage: Passage) -> Iterator[Pronoun]:
+    """A sentence cut at its second verb: "Bees fly and can sting" gives "They can sting"."""
+    for joint in _CONJOINED.finditer(passage.text):
+        subject = _subject_of(joint, passage)
+        if subject and (kind := passage.kind(subject.span, subject.verb)):
+            yield _cut(passage.text, joint.span(), kind, "", passage.mentions(subject.span))
+
+
+def _split_modifiers(passage: Passage) -> Iterator[Pronoun]:
+    """A sentence cut after a noun: "Jaws is a film made by" gives "It was made by".
+
+    A real "it" seldom refers to the noun just before it, so that is left to "he", "she" and "they".
+    """
+    text, subjects = passage.text, [subject for subject in passage.subjects if subject]
+    for span in (*passage.nouns, *passage.names):
+        joint = _MODIFIER.match(text, span[1])
+        if joint and any(s.span[1] < span[0] < s.sentence[1] for s in subjects):
+            defined = span in passage.nouns and passage.defined_as(passage.nouns[span], span[1])
+            kind = passage.kind(defined or span, joint["verb"])
+            fits = (joint["relative"], kind) not in _MISMATCHES
+            if kind and fits and (defined or (joint["relative"] and kind != "it")):
+                verb = "" if joint["relative"] else " were" if kind == "they" else " was"
+                yield _cut(text, joint.span(), kind, verb, passage.mentions(defined or span))
 
 
 def _continued(passage: Passage) -> Iterator[Pronoun]:
@@ -161,21 +173,34 @@ def _has_rival(words: str, kind: str) -> bool:
     return len(words.split()) > 16 or bool(_CLAUSE.search(words))
 
 
+def _cut(text: str, joint: Span, kind: str, verb: str, mentions: Sequence[Span]) -> Pronoun:
+    """The text with a full stop and a pronoun in the place of the joint."""
+    start, end = joint
+    earlier = tuple(sorted({mention for mention in mentions if mention[1] <= start}))
+    changed = f"{text[:start]}. {kind.title()}{verb}{text[end:]}"
+    return Pronoun(changed, (start + 2, start + 2 + len(kind)), earlier, generated=True)
+
+
 def _replaced(text: str, span: Span, kind: str, mentions: Sequence[Span]) -> Iterator[Pronoun]:
     """The text with a pronoun for this mention, if one would stand there and another comes before it."""
     start, end = span
     subject, target, possessive = FORMS[kind]
-    before, opens = text[max(0, start - 20) : start], opens_sentence(text, start)
+    before, owned = text[max(0, start - 40) : start], ""
     if marker := _POSSESSIVE.match(text, end):
         word, end = possessive, marker.end()
-    elif (opens or _BEFORE_SUBJECT.search(before)) and VERB.match(text, end):
+    elif (owner := _OWNED.search(before)) and ENDS_PHRASE.match(text, end):
+        word, owned, start = possessive, f" {owner[1]}", start - len(owner[0])
+    elif (opens_sentence(text, start) or _BEFORE_SUBJECT.search(before)) and VERB.match(text, end):
         word = subject
     elif _BEFORE_OBJECT.search(before) and ENDS_PHRASE.match(text, end):
+        if kind == "it" and before.endswith((" of ", " in ", " at ")):
+            return
         word = target
     else:
         return
+    opens = opens_sentence(text, start)
     earlier = {mention for mention in mentions if mention[1] <= start}
     reach = _REACH if kind in ("he", "she") or opens else _REACH // 3
     if any(start - mention[1] < reach for mention in earlier):
-        changed = text[:start] + (word.title() if opens else word) + text[end:]
+        changed = text[:start] + (word.title() if opens else word) + owned + text[end:]
         yield Pronoun(changed, (start, start + len(word)), tuple(sorted(earlier)), generated=True)

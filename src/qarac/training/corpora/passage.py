@@ -78,6 +78,7 @@ class Passage:
     def kind(self, span: Span, verb: str | None = None) -> str | None:
         """The pronoun that fits a phrase, where that is clear."""
         phrase = self.text[slice(*span)]
+        verb = next((s.verb for s in self.subjects if s and s.span == span), verb)
         if verb in ("are", "were", "have"):
             return "they"
         if NAME.fullmatch(phrase):

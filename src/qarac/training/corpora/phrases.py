@@ -19,11 +19,12 @@ _NOT_FUNCTION = rf"(?!(?i:{FUNCTION_WORDS})(?![\w.-]))"
 _CAPITALISED = rf"{_NOT_FUNCTION}(?:[A-Z]\.|(?:Mrs?|Dr|St)\.|(?:O')?[A-ZÀ-Ý][\w*-]+)"
 _NAME = rf"{_CAPITALISED}(?: (?:(?:de|van|von|la|del|bin) )?{_CAPITALISED})*"
 _WORD = rf"{_NOT_FUNCTION}\w[\w-]*(?:'s)?"
-_ASIDE = r"(?: ?\((?:[^()]|\([^()]*\))*\))?(?: ?,[^.;]{3,120}?,)?"
+_ASIDE = r"(?: ?[(\[](?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*[)\]]){0,2}(?: ?,[^.;]{3,120}?,|,)?"
 _ADVERB = r"(?: (?:also|then|later|now|often|still|first|[a-z]+ly))?"
 _VERB = (
     rf"{AUXILIARIES}|[a-z]{{2,}}[^e\W]ed|became|began|won|took|made|went|wrote|came|gave|left|led|"
-    "grew|said|consists?|contains?|includes?|refers?|uses|provides?|occurs?|lies|stars|follows"
+    "grew|said|consists?|contains?|includes?|refers?|uses|provides?|occurs?|lies|stars|follows|"
+    "takes|tells|features|means|describes|serves|plays|holds|remains|met|lost|saw|ran|held"
 )
 _FRONTED = rf"(?:(?i:{PREPOSITIONS}|however|today|later)\b[^,.;]{{0,40}}, )?"
 _NOUN_PHRASE = (
@@ -46,6 +47,10 @@ _SUBJECT = re.compile(
     rf"(?:[\"“] ?(?P<title>[^\"”]{{2,50}}?) ?[\"”]|(?P<phrase>{_NOUN_PHRASE}))"
     rf"{_ASIDE}{_ADVERB} (?P<verb>{_VERB})\b)"
 )
+_DEFINED = re.compile(
+    rf"(?=(?:The|An?) |{_WORD})(?P<phrase>[^\s,;(]+(?: (?!that|which|who|is|was)[^\s,;(]+){{0,8}}?)"
+    rf"{_ASIDE} (?P<verb>is|was|are|were) (?:an?|the|one) "
+)
 
 
 @dataclass(frozen=True)
@@ -61,8 +66,8 @@ def subjects(text: str) -> list[Subject | None]:
     """An entry for each sentence."""
     found: list[Subject | None] = []
     for sentence in sentence_spans(text):
-        if match := _SUBJECT.match(text, *sentence):
-            group = next(name for name in ("pronoun", "title", "phrase") if match[name])
+        if match := _SUBJECT.match(text, *sentence) or _DEFINED.match(text, *sentence):
+            group = next(name for name in ("phrase", "title", "pronoun") if match[name])
             found.append(Subject(sentence, match.span(group), match["verb"]))
         else:
             found.append(None)
