@@ -59,20 +59,16 @@ def main() -> None:
         "fastembed, stock int8": fastembed("model_quantized.onnx"),
     }
     for kind, texts in (("sentences", sentences), ("passages", paragraphs)):
-        seconds: dict[str, list[float]] = {name: [] for name in encoders}
-        vectors = {name: encode(texts[:4]) for name, encode in encoders.items()}
+        rates: dict[str, list[float]] = {name: [] for name in encoders}
+        vectors = {name: encode(texts[:2]) for name, encode in encoders.items()}
         for _ in range(ROUNDS):  # Taking turns spreads the machine's noise over all of them.
             for name, encode in encoders.items():
-                vectors[name], taken = common.timed(encode, texts)
-                seconds[name].append(taken)
-        for name, taken in seconds.items():
-            speedup = median(taken) / median(seconds["qarac"])
-            common.report(
-                texts=kind,
-                encoder=name,
-                per_second=len(texts) / median(taken),
-                qarac_speedup=speedup,
-            )
+                some = texts[::10] if "bf16" in name else texts  # Most CPUs crawl in bf16.
+                vectors[name], seconds = common.timed(encode, some)
+                rates[name].append(len(some) / seconds)
+        for name, rate in rates.items():
+            speedup = median(rates["qarac"]) / median(rate)
+            common.report(texts=kind, encoder=name, per_second=median(rate), qarac_speedup=speedup)
         cosines = np.sum(vectors["qarac"] * vectors["qarac fp32"], axis=1)
         common.report(texts=kind, count=len(texts), mean_cosine_to_fp32=float(cosines.mean()))
 

@@ -33,6 +33,8 @@ def quote(source: Source, answer: str) -> Text:
 def excerpt(hit: Hit) -> Text:
     """A hit's best sentence, marked, between some of its neighbours' words."""
     before = hit.passage[: hit.source.start - hit.passage_start]
+    if hit.source.heading:  # The place names it already.
+        before = f"\n{before}".rpartition(f"\n{hit.source.heading}\n")[2]
     after = hit.passage[hit.source.end - hit.passage_start :]
     if len(before) > _AROUND:
         before = "…" + before[-_AROUND:].split(" ", 1)[-1]

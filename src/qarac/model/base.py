@@ -1,5 +1,7 @@
 """A pretrained transformer as a torch module, trainable whole or through low-rank adapters."""
 
+from typing import Any
+
 import torch
 import transformers
 from torch import Tensor, nn
@@ -22,7 +24,7 @@ class LowRank(nn.Module):
 
 def pretrained(
     weights: Weights, *, adapter_rank: int = 0, causal: bool = False, layers: int = 0
-) -> nn.Module:
+) -> Any:
     """A new copy of the base, or of its first `layers` layers.
 
     With an adapter, all else is frozen but the biases and the layer norms, which are few.
@@ -30,7 +32,8 @@ def pretrained(
     changes = {"is_decoder": causal, "use_cache": False} | (
         {"num_hidden_layers": layers} if layers else {}
     )
-    config = transformers.AutoConfig.for_model(**(weights.config | changes))
+    settings: dict[str, Any] = weights.config | changes
+    config = transformers.AutoConfig.for_model(**settings)
     base: nn.Module = transformers.AutoModel.from_config(
         config, add_pooling_layer=False, dtype=torch.float32
     )

@@ -1,7 +1,5 @@
 """The decoder D: from a vector and the tokens so far, the next token."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, linear
@@ -47,7 +45,7 @@ class Decoder(nn.Module):
         super().__init__()
         width = weights.config["hidden_size"]
         self.meaning_size = shape.meaning_size(width)
-        self.base: Any = pretrained(
+        self.base = pretrained(
             weights, adapter_rank=shape.adapter_rank, causal=True, layers=shape.decoder_layers
         )
         self.projection = (
@@ -70,8 +68,9 @@ class Decoder(nn.Module):
         meaning, code = vector[:, : self.meaning_size], vector[:, self.meaning_size :]
         embeddings = self.base.get_input_embeddings().weight
         states = self.base(ids).last_hidden_state
+        logits: Tensor
         if self.wording is None:
-            logits: Tensor = self.lm_head(self._head(meaning, states), embeddings)
+            logits = self.lm_head(self._head(meaning, states), embeddings)
             return logits
 
         shortlist, found = self.wording.read(code.detach() / WORDING_SCALE, ids)

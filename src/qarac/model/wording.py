@@ -1,6 +1,5 @@
 """The fixed wording code of `qarac.vectors.wording`, for whole batches of tensors."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -9,20 +8,20 @@ from qarac.vectors.wording import SHORTLIST, Evidence, Table, evidence, terms
 
 
 class WordingCode(nn.Module):
-    """It has no parameters."""
+    """Nothing in it is trained.
 
-    c: Tensor
-    b1: Tensor
-    b2: Tensor
+    The tables are frozen parameters, because buffers are sent between processes at every step.
+    """
 
     def __init__(self, *, vocabulary: int, size: int) -> None:
         super().__init__()
-        for name in ("C", "B1", "B2"):
-            signs = np.unpackbits(Table(name, vocabulary, size).bits, axis=-1).view(np.int8) * 2 - 1
-            table = torch.from_numpy(signs)
-            self.register_buffer(
-                name.lower(), table.float() if name == "C" else table, persistent=False
-            )
+
+        def table(name: str, dtype: torch.dtype) -> nn.Parameter:
+            signs = Table(name, vocabulary, size)[range(vocabulary)]
+            return nn.Parameter(torch.from_numpy(signs).to(dtype), requires_grad=False)
+
+        self.c = table("C", torch.float32)
+        self.b1, self.b2 = table("B1", torch.int8), table("B2", torch.int8)
 
     def forward(self, tokens: Tokens) -> Tensor:
         """The code of each text, (batch, size)."""
@@ -31,7 +30,7 @@ class WordingCode(nn.Module):
     def read(self, code: Tensor, ids: Tensor) -> tuple[Tensor, Evidence]:
         """One shortlist of tokens for the batch, and the evidence for them after each prefix of `ids`."""
         counts = (code @ self.c.T).amax(dim=0)
-        shortlist = counts.topk(min(len(counts), SHORTLIST)).indices
+        shortlist = counts.topk(min(len(counts), SHORTLIST)).indices.sort().values
         written = nn.functional.pad(self._terms(ids).cumsum(dim=1), (0, 0, 1, 0))
         return shortlist, evidence(
             code[:, None],

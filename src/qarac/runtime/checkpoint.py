@@ -91,6 +91,7 @@ class Checkpoint:
             raise InputError(f"The tokenizer of {self.name} can't be read: {error}") from error
         tokenizer.no_padding()
         tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # "[SEP]" in a text is only text.
         return tokenizer
 
     def load(self) -> "Weights":

@@ -43,6 +43,7 @@ class Network:
         self._workers = 1 if on_gpu or for_latency else runtime.threads
         try:
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self.tokenizer.encode_special_tokens = True  # The file doesn't keep this.
             self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
             self._session = _session(
                 folder / "graph.onnx", runtime.threads // self._workers, on_gpu
@@ -53,6 +54,10 @@ class Network:
             raise QaracError(
                 f"The cached model in {folder} is damaged: delete that folder"
             ) from error
+
+    @property
+    def max_tokens(self) -> int:
+        return Weights(self.config, {}).max_tokens
 
     def run(self, encodings: Sequence[Encoding], output: str) -> list[Floats]:
         """The graph's `output` for each tokenised text, in the order given."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 from accelerate import Accelerator
-from accelerate.utils import DistributedDataParallelKwargs, send_to_device
+from accelerate.utils import send_to_device
 from torch import Tensor, nn
 from torch.nn.utils import parametrize
 
@@ -20,8 +20,8 @@ Observer = Callable[[int, dict[str, float], Scores | None], None]
 
 
 def start() -> Accelerator:
-    # A task's buffers are fixed tables, too large to send between processes at every step.
-    return Accelerator(kwargs_handlers=[DistributedDataParallelKwargs(broadcast_buffers=False)])
+    """This process's device and its peers, as `accelerate launch` or the machine provides them."""
+    return Accelerator()
 
 
 def fit(

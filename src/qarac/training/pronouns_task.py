@@ -60,9 +60,14 @@ class PronounsTask:
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         labelled, generated = self._rows[draw.split]
-        rows = draw.rows(labelled, self._sizes.labelled) + draw.rows(
-            generated, self._sizes.generated
-        )
+        rows = [
+            row
+            for pool, count in (
+                (labelled, self._sizes.labelled),
+                (generated, self._sizes.generated),
+            )
+            for row in draw.similar_rows(pool, count, lambda row: len(row.text))
+        ]
         examples = [self._example(row) for row in rows]
         antecedents = [(row, *span) for row, (_, spans) in enumerate(examples) for span in spans]
         batch = stacked([window for window, _ in examples], self._pad)

@@ -13,7 +13,7 @@ from qarac.model.tokens import Texts, Tokens, padded
 from qarac.model.trainer import Batch, TrainerModel
 from qarac.runtime.checkpoint import Checkpoint
 from qarac.training import corpora
-from qarac.training.corpora.rows import AGREEMENT, Inference, Pair, Question, Sentence
+from qarac.training.corpora.rows import AGREEMENT, Inference, Pair, Question, Row, Sentence
 from qarac.training.recipe import Recipe, checked
 from qarac.training.task import Draw
 from qarac.vectors.architecture import Architecture
@@ -46,9 +46,11 @@ class QaracTask:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         shape = checked(Architecture, recipe.model, "[model]")
         self._sizes = checked(Sizes, recipe.batch, "[batch]")
-        self._rows = cache(lambda kind, split: corpora.load(folder, kind, split))
-        for kind in (Sentence, Question, Inference, Pair):
-            self._rows(kind, "train")
+        self._rows = {
+            (kind, split): corpora.load(folder, kind, split)
+            for kind in (Sentence, Question, Inference, Pair)
+            for split in ("train", "dev")
+        }
 
         checkpoint = Checkpoint(shape.base)
         weights, tokenizer = checkpoint.load(), checkpoint.tokenizer()
@@ -63,10 +65,17 @@ class QaracTask:
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         sizes = self._sizes
-        sentences = draw.rows(self._rows(Sentence, draw.split), sizes.sentences)
-        questions = draw.rows(self._rows(Question, draw.split), sizes.questions)
-        inferences = draw.rows(self._rows(Inference, draw.split), sizes.reasoning)
-        pairs = draw.rows(self._rows(Pair, draw.split), sizes.consistency)
+
+        def drawn(kind: type[Row], count: int, *texts: str) -> list[Any]:
+            rows = self._rows[kind, draw.split]
+            return draw.similar_rows(
+                rows, count, lambda row: max(len(getattr(row, text)) for text in texts)
+            )
+
+        sentences = drawn(Sentence, sizes.sentences, "text")
+        questions = drawn(Question, sizes.questions, "answer")
+        inferences = drawn(Inference, sizes.reasoning, "premise0", "premise1")
+        pairs = drawn(Pair, sizes.consistency, "sentence0", "sentence1")
         batch = Batch(
             sentence=self._texts([row.text for row in sentences]),
             question=self._tokens(row.question for row in questions),

@@ -43,6 +43,11 @@ class Recipe:
     def __post_init__(self) -> None:
         if min(self.steps, self.report_every, self.dev_batches) < 1 or self.learning_rate <= 0:
             raise ValueError("steps, report_every, dev_batches and learning_rate must be positive")
+        if not all(
+            isinstance(value, int | float)
+            for value in (*self.losses.values(), *self.rates.values())
+        ):
+            raise ValueError("the values in [losses] and [rates] must be numbers")
 
     def rate_at(self, step: int) -> float:
         """The learning rate for a step, counting from 0."""

@@ -1,14 +1,16 @@
 """What the training loop asks of the thing that it trains."""
 
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Protocol, TypeVar
 
 from torch import nn
 
 T = TypeVar("T")
+
+_POOLED = 16  # Batches whose rows are sorted by length together.
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,13 @@ class Draw:
             for position in range(self.number * count, (self.number + 1) * count)
         )
         return [rows[_order(self.seed, epoch, len(rows))[row]] for epoch, row in positions]
+
+    def similar_rows(self, rows: Sequence[T], count: int, length: Callable[[T], int]) -> list[T]:
+        """Likewise, but of similar length, which about halves the time spent on padding."""
+        pool, place = divmod(self.number, _POOLED)
+        pooled = sorted(replace(self, number=pool).rows(rows, count * _POOLED), key=length)
+        start = count * _order(self.seed, pool, _POOLED)[place]
+        return pooled[start : start + count]
 
 
 class Task(Protocol):

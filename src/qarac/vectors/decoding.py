@@ -70,7 +70,7 @@ def search(
     scores = np.zeros(1)
     finished: list[tuple[float, list[int]]] = []
     floor = -np.inf
-    limit = min(MAX_WORDING_TOKENS, network.tokenizer.truncation["max_length"])
+    limit = min(MAX_WORDING_TOKENS, network.max_tokens)
     while len(ids) and ids.shape[1] < limit:
         vectors = np.tile(meaning, (len(ids), 1, 1))
         logits = (

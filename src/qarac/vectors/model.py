@@ -101,7 +101,7 @@ class Model:
             raise InputError(f"{self.name} has no part {part!r}. It has: {', '.join(parts)}")
         texts = _checked_texts(texts)
         encodings = self._topic.tokenizer.encode_batch_fast(texts)
-        limit = self._topic.tokenizer.truncation["max_length"]
+        limit = self._topic.max_tokens
         _warn_of_cuts(
             sum(bool(encoding.overflowing) for encoding in encodings), limit, "is encoded"
         )
@@ -181,7 +181,7 @@ def load(name: str | os.PathLike[str] | None = None, *, runtime: Runtime | None 
     """The shipped model; or a folder from `qarac train`; or a pretrained encoder's folder or hub name."""
     name = DEFAULT if name is None else os.fspath(name)
     folder = Path(name).expanduser()
-    if name in os.listdir(SHIPPED):
+    if name in {path.name for path in SHIPPED.glob("*")}:
         folder = SHIPPED / name
     elif folder.is_dir():
         name = str(folder.resolve())

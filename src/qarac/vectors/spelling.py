@@ -22,7 +22,7 @@ class Spelling:
         self._tokenizer = tokenizer
         self.start, self.end = tokenizer.encode("").ids
         slots = [tokenizer.token_to_id(f"[unused{value}]") for value in range(256)]
-        self._byte_ids: list[int] = [] if None in slots else slots
+        self._byte_ids = [slot for slot in slots if slot is not None] if all(slots) else []
         self._byte_values = {token: value for value, token in enumerate(self._byte_ids)}
 
     def tokens(self, text: str) -> tuple[list[int], list[int]]:
@@ -65,7 +65,7 @@ class Spelling:
         return str(self._tokenizer.id_to_token(token)).removeprefix("##")
 
     def _usually_joined(self, token: int) -> bool:
-        piece = self._tokenizer.id_to_token(token)
+        piece = str(self._tokenizer.id_to_token(token))
         return token in self._byte_values or piece.startswith("##") or piece in ".,;:!?)%"
 
 

@@ -129,7 +129,7 @@ class Wording:
         """For each code, the tokens with the highest counts."""
         blocks = np.array_split(np.arange(len(self.c.bits)), 128)
         counts = np.concatenate([codes @ self.c[block].T for block in blocks], axis=1)
-        return np.argsort(-counts, axis=1)[:, :SHORTLIST]
+        return np.sort(np.argsort(-counts, axis=1)[:, :SHORTLIST], axis=1)
 
     def _rows(self, ids: Sequence[int]) -> tuple[Floats, Floats, Floats]:
         return self.c[ids[1:]], self.b1[ids[:-1]], self.b2[[ids[0], *ids[:-2]]]

@@ -67,7 +67,7 @@ def avicenna(data: Path, split: str) -> list[Syllogism]:
             Inference(first, second, conclusion)  # Refuses an empty value.
         return Syllogism(first, second, conclusion if follows else None)
 
-    return rows(find(data, f"Avicenna_{split}.csv"), make)
+    return rows(find(data, f"Avicenna_{split}.csv"), make, encoding="cp1252")
 
 
 def nli(data: Path, name: str) -> list[Pair]:
