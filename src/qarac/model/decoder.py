@@ -68,10 +68,8 @@ class Decoder(nn.Module):
         meaning, code = vector[:, : self.meaning_size], vector[:, self.meaning_size :]
         embeddings = self.base.get_input_embeddings().weight
         states = self.base(ids).last_hidden_state
-        logits: Tensor
         if self.wording is None:
-            logits = self.lm_head(self._head(meaning, states), embeddings)
-            return logits
+            return self.lm_head.forward(self._head(meaning, states), embeddings)
 
         shortlist, found = self.wording.read(code.detach() / WORDING_SCALE, ids)
         table = torch.stack(found, dim=-1)
@@ -81,7 +79,7 @@ class Decoder(nn.Module):
         )
         states = self._head(meaning, states + self.hint(hints.flatten(2)))
         gated = GATE_SCALE * torch.einsum("bske,bse->bsk", table, self.gates(states))
-        logits = self.lm_head(states, embeddings)
+        logits = self.lm_head.forward(states, embeddings)
         return logits.index_add(2, shortlist, gated.to(logits.dtype))
 
     def _head(self, meaning: Tensor, states: Tensor) -> Tensor:

@@ -46,7 +46,7 @@ class QaracTask:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         shape = checked(Architecture, recipe.model, "[model]")
         self._sizes = checked(Sizes, recipe.batch, "[batch]")
-        self._rows = {
+        self._rows: dict[tuple[type[Row], str], list[Row]] = {
             (kind, split): corpora.load(folder, kind, split)
             for kind in (Sentence, Question, Inference, Pair)
             for split in ("train", "dev")
