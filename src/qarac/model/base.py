@@ -1,25 +1,32 @@
 """A pretrained transformer as a torch module, trainable whole or through low-rank adapters."""
 
+import re
 from typing import Any
 
 import torch
 import transformers
 from torch import Tensor, nn
-from torch.nn.utils import parametrize
+from torch.nn.functional import linear, pad
 
+from qarac.model.tokens import Tokens
 from qarac.runtime.checkpoint import Weights
 
+_CPU_GROUP_TOKENS = 512
 
-class LowRank(nn.Module):
-    """`W + up · down`, which starts equal to `W` (LoRA)."""
 
-    def __init__(self, *, outputs: int, inputs: int, rank: int) -> None:
+class Adapted(nn.Module):
+    """A linear layer with the weight `W + up · down`, which starts equal to `W` (LoRA)."""
+
+    def __init__(self, layer: nn.Linear, *, rank: int) -> None:
         super().__init__()
+        outputs, inputs = layer.weight.shape
+        self.weight, self.bias = layer.weight, layer.bias
         self.up = nn.Parameter(torch.zeros(outputs, rank))
         self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
 
-    def forward(self, weight: Tensor) -> Tensor:
-        return weight + self.up @ self.down
+    def forward(self, x: Tensor) -> Tensor:
+        # Merging the two first would cost a gradient the size of W.
+        return linear(x, self.weight, self.bias) + linear(linear(x, self.down), self.up)
 
 
 def pretrained(
@@ -41,18 +48,30 @@ def pretrained(
     if adapter_rank:
         for parameter in base.parameters():
             parameter.requires_grad = parameter.ndim == 1
-        for linear in [module for module in base.modules() if isinstance(module, nn.Linear)]:
-            update = LowRank(
-                outputs=linear.out_features, inputs=linear.in_features, rank=adapter_rank
-            )
-            parametrize.register_parametrization(linear, "weight", update)
+        for name, layer in list(base.named_modules()):
+            if isinstance(layer, nn.Linear):
+                base.set_submodule(name, Adapted(layer, rank=adapter_rank))
     return base
+
+
+def word_vectors(base: nn.Module, tokens: Tokens) -> Tensor:
+    """(batch, tokens, width). A CPU takes the rows in groups of like length, to skip most padding."""
+    ids, mask = tokens
+    lengths = mask.sum(dim=1)
+    order = lengths.argsort(stable=True)
+    groups = -(-mask.numel() // _CPU_GROUP_TOKENS) if ids.is_cpu else 1
+    states = []
+    for rows in order.chunk(groups):
+        longest = int(lengths[rows[-1]])
+        found = base(ids[rows, :longest], mask[rows, :longest]).last_hidden_state
+        states.append(pad(found, (0, 0, 0, ids.shape[1] - longest)))
+    return torch.cat(states)[order.argsort()]
 
 
 def trained_tensors(module: nn.Module) -> dict[str, nn.Parameter]:
     """What training changes, under the names that `Weights.copy_of_base` looks for."""
     return {
-        name.replace(".parametrizations.weight.0.", ".weight."): parameter
+        re.sub(r"\.(up|down)$", r".weight.\1", name): parameter
         for name, parameter in module.named_parameters()
         if parameter.requires_grad
     }

@@ -11,7 +11,7 @@ from torch.nn.functional import (
     normalize,
 )
 
-from qarac.model.base import pretrained
+from qarac.model.base import pretrained, word_vectors
 from qarac.model.pooling import GlobalAttentionPooling
 from qarac.model.tokens import Tokens
 from qarac.model.trainer import Batch, TrainerModel, losses
@@ -75,7 +75,5 @@ class CorrectedTrainerModel(TrainerModel):
         }
 
     def _drift(self, topic: Tensor, tokens: Tokens) -> Tensor:
-        untrained = self.anchor_head(
-            self.anchor_base.eval()(*tokens).last_hidden_state, tokens.mask
-        )
+        untrained = self.anchor_head(word_vectors(self.anchor_base.eval(), tokens), tokens.mask)
         return (1 - cosine_similarity(topic, untrained)).mean()

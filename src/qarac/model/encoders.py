@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from qarac.model.base import pretrained
+from qarac.model.base import pretrained, word_vectors
 from qarac.model.pooling import GlobalAttentionPooling
 from qarac.model.tokens import Texts, Tokens
 from qarac.model.wording import WordingCode
@@ -46,7 +46,7 @@ class Encoders(nn.Module):
         """The part of `AE` that consistency compares."""
         if not self.shape.stance_size:
             return self.answer_topic(tokens)
-        pooled = self.stance_head(self.stance_base(*tokens).last_hidden_state, tokens.mask)
+        pooled = self.stance_head(word_vectors(self.stance_base, tokens), tokens.mask)
         return normalize(self.stance(normalize(pooled)))
 
     def answer(self, texts: Texts) -> Tensor:
@@ -60,5 +60,5 @@ class Encoders(nn.Module):
         return torch.cat(parts, dim=1)
 
     def _topic(self, head: GlobalAttentionPooling, tokens: Tokens) -> Tensor:
-        topic: Tensor = head(self.base(*tokens).last_hidden_state, tokens.mask)
+        topic: Tensor = head(word_vectors(self.base, tokens), tokens.mask)
         return normalize(topic) if self.shape.unit_length else topic

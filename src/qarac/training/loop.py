@@ -7,7 +7,6 @@ import torch
 from accelerate import Accelerator
 from accelerate.utils import send_to_device
 from torch import Tensor, nn
-from torch.nn.utils import parametrize
 
 from qarac.errors import InputError, QaracError
 from qarac.model.base import trained_tensors
@@ -40,8 +39,7 @@ def fit(
         )
         torch.manual_seed(draw.random.getrandbits(63))
         batch = send_to_device(task.batch(draw), accelerator.device)
-        with parametrize.cached():  # Merge each adapter once, however often the step uses it.
-            values: dict[str, Tensor] = model.train(split == "train")(*batch)
+        values: dict[str, Tensor] = model.train(split == "train" and recipe.dropout)(*batch)
         if unknown := set(recipe.losses) - set(values):
             raise InputError(f"This task has no loss {unknown.pop()}. It has: {', '.join(values)}")
         return values

@@ -22,6 +22,7 @@ class Recipe:
         sources: The data sets that the corpora are made from.
         losses: The weight of each loss.
         rates: Multiples of the learning rate, for parameters whose names start with each key.
+        dropout: Whether the base keeps its own. It costs a CPU a fifth of each step.
         warmup: The share of the steps in which the rate rises. It then falls to zero.
         report_every: Steps between dev scores and checkpoints.
     """
@@ -35,6 +36,7 @@ class Recipe:
     learning_rate: float
     rates: dict[str, float] = field(default_factory=dict)
     weight_decay: float = 0.0
+    dropout: bool = True
     warmup: float = 0.05
     seed: int = 0
     report_every: int = 200
