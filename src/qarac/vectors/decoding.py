@@ -12,9 +12,8 @@ from qarac.vectors.wording import GATE_SCALE, GUESSES, Evidence, Wording, eviden
 Ids = NDArray[np.int64]
 
 _BEAMS = 4
-_HOPELESS = (
-    6.0  # A beam this many nats behind the best is dropped, so a sure decoder runs just one.
-)
+# A beam this many nats behind the best is dropped, so a sure decoder runs just one.
+_HOPELESS = 6.0
 
 
 class CodeReader:
@@ -84,13 +83,16 @@ def search(
         parents, tokens = np.unravel_index(best, totals.shape)
         ids, scores = np.column_stack([ids[parents], tokens]), totals[parents, tokens]
 
-        ended = tokens == spelling.end
+        hopeful = scores > max(floor, scores.max()) - _HOPELESS
+        ended = hopeful & (tokens == spelling.end)
         finished += [
             (score / len(row), row.tolist())
             for score, row in zip(scores[ended], ids[ended], strict=True)
         ]
         floor = scores[ended].max(initial=floor)
-        alive = ~ended & (scores > max(floor, scores.max()) - _HOPELESS) & (len(finished) < _BEAMS)
+        alive = hopeful & ~ended
+        if len(finished) >= _BEAMS:
+            alive &= scores > floor
         ids, scores = ids[alive], scores[alive]
         if reader:
             reader.advance(parents[alive], ids)

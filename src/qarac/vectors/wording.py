@@ -20,9 +20,12 @@ from qarac.vectors.spelling import FORMS
 
 Array = Any
 
-SHORTLIST = 2048  # Evidence is worked out for this many tokens, those that the code most suggests.
+SHORTLIST = 2048  # Evidence is worked out for at most this many tokens, the most suggested.
 GUESSES = 2  # The decoder's head is told of this many likely next tokens.
 GATE_SCALE = 8.0  # Logits for one unit of evidence under a gate of 1.
+
+_FAINTEST = 0.35  # A token that occurs once has a count of 1, give or take the noise.
+_SHORTEST_LIST = 128
 
 
 class Evidence(NamedTuple):
@@ -125,11 +128,12 @@ class Wording:
         votes[:, 0] += 0.5
         return [0, *votes.argmax(axis=1).tolist()]
 
-    def shortlists(self, codes: Floats) -> Array:
-        """For each code, the tokens with the highest counts."""
+    def shortlists(self, codes: Floats) -> list[Array]:
+        """For each code, the tokens that it may hold. Noise grows with a text, and so does its list."""
         blocks = np.array_split(np.arange(len(self.c.bits)), 128)
         counts = np.concatenate([codes @ self.c[block].T for block in blocks], axis=1)
-        return np.sort(np.argsort(-counts, axis=1)[:, :SHORTLIST], axis=1)
+        sizes = (counts > _FAINTEST * self._size).sum(axis=1).clip(_SHORTEST_LIST, SHORTLIST)
+        return [np.sort(np.argsort(-row)[:size]) for row, size in zip(counts, sizes, strict=True)]
 
     def _rows(self, ids: Sequence[int]) -> tuple[Floats, Floats, Floats]:
         return self.c[ids[1:]], self.b1[ids[:-1]], self.b2[[ids[0], *ids[:-2]]]
