@@ -49,6 +49,7 @@ def test_a_trained_model_runs_the_same_without_torch(name, corpora, changes, tmp
             model._wording,
             code[0],
             module.decoder.wording.read(torch.tensor(code), tokens.ids)[0].numpy(),
+            verbatim=False,
         )
         for end in range(1, ids.shape[1]):
             reader.logits(model._decoder, ids[:, :end], meaning)

@@ -14,12 +14,19 @@ Ids = NDArray[np.int64]
 _BEAMS = 4
 # A beam this many nats behind the best is dropped, so a sure decoder runs just one.
 _HOPELESS = 6.0
+_VERBATIM_GATES = np.isin(Evidence._fields, ("left", "pair", "triple")).astype(np.float32)
 
 
 class CodeReader:
-    """Follows the beams through a wording code: what each has left, and what was suggested to it."""
+    """Follows the beams through a wording code: what each has left, and what was suggested to it.
 
-    def __init__(self, wording: Wording, code: Floats, shortlist: Ids) -> None:
+    Args:
+        verbatim: The code is of one text, all of which is to be written. The learned gates would
+            skip ahead at a repeated phrase, as they do to join two premises, so fixed ones serve.
+    """
+
+    def __init__(self, wording: Wording, code: Floats, shortlist: Ids, *, verbatim: bool) -> None:
+        self._verbatim = verbatim
         self._wording = wording
         self._code = self._rest = code[None, None]
         self._shortlist = shortlist
@@ -45,10 +52,15 @@ class CodeReader:
         output = network.call(
             ids=ids, meaning=meaning, guesses=self._guesses, support=self._support
         )
-        output["logits"][:, self._shortlist] += GATE_SCALE * np.einsum(
-            "bke,be->bk", table[:, 0], output["gates"]
-        )
+        gates = _VERBATIM_GATES if self._verbatim else output["gates"][:, None]
+        output["logits"][:, self._shortlist] += GATE_SCALE * (table[:, 0] * gates).sum(axis=2)
         return output["logits"]
+
+    def cost_of_ending(self) -> Floats:
+        """For each beam, in nats. A token's term has a mean square of 3, and the end token is one."""
+        unwritten = (np.square(self._rest[:, 0]).mean(axis=1) / 3 - 1).clip(min=0)
+        cost: Floats = self._verbatim * _HOPELESS * unwritten.round().clip(max=2)
+        return cost
 
     def advance(self, parents: Ids, ids: Ids) -> None:
         """The beams are now `ids`, each one token longer than its parent."""
@@ -79,6 +91,8 @@ def search(
         )
         logits -= logits.max(axis=1, keepdims=True)
         totals = logits + (scores - np.log(np.exp(logits).sum(axis=1)))[:, None]
+        if reader:
+            totals[:, spelling.end] -= reader.cost_of_ending()
         best = np.argpartition(totals, -_BEAMS, axis=None)[-_BEAMS:]
         parents, tokens = np.unravel_index(best, totals.shape)
         ids, scores = np.column_stack([ids[parents], tokens]), totals[parents, tokens]

@@ -142,12 +142,9 @@ class Model:
             if shortlists is None:
                 ids = search(network, spelling, meanings[row], None)
                 return spelling.text(ids, [0] * len(ids))
-            ids = search(
-                network,
-                spelling,
-                meanings[row],
-                CodeReader(self._wording, words[row], shortlists[row]),
-            )
+            is_single = round(meanings[row, -1] / COUNT_SCALE) == 1
+            reader = CodeReader(self._wording, words[row], shortlists[row], verbatim=is_single)
+            ids = search(network, spelling, meanings[row], reader)
             return spelling.text(ids, self._wording.forms(forms[row], ids))
 
         return network.map(decode, range(len(vectors)))
