@@ -11,7 +11,7 @@ from qarac.training.corpora.publishers import Ambiguity
 
 Prediction = tuple[bool, ...]
 
-_LEAST_CHANCE = 0.02  # Below this, the likelier of two given names is refused too.
+_LEAST_CHANCE = 0.05  # Below this, the likelier of two given names is refused too.
 _READ_TOGETHER = 64
 
 
