@@ -111,3 +111,15 @@ def test_the_publishers_files_give_their_published_counts(data):
     assert sum(len(paragraph.sentences) for paragraph in publishers.wikiqa(data, "test")) == 6165
     assert sum(bool(row.conclusion) for row in publishers.avicenna(data, "test")) == 630
     assert len(publishers.nli(data, "snli_1.0_test")) == 9824
+
+
+@pytest.mark.parametrize("above", ["Questions, and a question list\r\n\r\n", "sep=;\r\n"])
+def test_lines_above_the_header_are_skipped_and_still_counted(docs, tmp_path, above):
+    table = f'{above}Answer;"Question"\r\nAt noon.;When?\r\n'
+    (docs / "questions.csv").write_text(table, newline="")
+    corpora.prepare(docs, tmp_path)
+    assert [row["answer"] for row in everything(tmp_path, Question)] == ["At noon."]
+
+    (docs / "questions.csv").write_text(f"{table}a;b;c\r\n", newline="")
+    with pytest.raises(qarac.InputError, match=f"line {table.count(chr(10)) + 1}:"):
+        corpora.prepare(docs, tmp_path)

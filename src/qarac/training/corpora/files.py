@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -44,19 +45,29 @@ def text_of(path: Path, encoding: str | None = None) -> str:
 
 
 def rows(
-    path: Path, make: Callable[[Record], T], *, encoding: str | None = None, quoted: bool = True
+    path: Path,
+    make: Callable[[Record], T],
+    *,
+    encoding: str | None = None,
+    quoted: bool = True,
+    column: str = "",
 ) -> list[T]:
     """What `make` returns for each row of a JSON Lines file or of a table with a header.
 
     Columns are named in lower case. `make` may raise KeyError or ValueError to refuse a row.
+
+    Args:
+        column: A name in the header. Lines above the first that has it, such as a title, are skipped.
     """
     text = text_of(path, encoding)
+    is_table = ".jsonl" not in path.name.lower()
+    cell = rf'(?im)^(.*[\t,;|])?[ "]*{column}[ "]*([\t,;|]|\r?$)'
+    if is_table and column and (header := re.search(cell, text)):
+        text = "\n" * text.count("\n", 0, header.start()) + text[header.start() :]
     made = []
     line = [0]
     try:
-        for record in (
-            _objects(text, line) if ".jsonl" in path.name.lower() else _table(text, line, quoted)
-        ):
+        for record in _table(text, line, quoted) if is_table else _objects(text, line):
             made.append(make({name.strip().lower(): value for name, value in record.items()}))
     except KeyError as error:
         raise InputError(f"{path}, line {line[0]}: there is no column {error}") from error

@@ -168,7 +168,7 @@ def own(data: Path) -> Rows:
             f"{data} has no file named {', '.join(kind.corpus for kind in KINDS)} (.csv, .tsv or .jsonl)"
         )
     for path, kind in files.items():
-        for row in rows(path, maker(kind)):
+        for row in rows(path, maker(kind), column=fields(kind)[0].name):
             texts = (text for name, text in vars(row).items() if name not in ("label", "others"))
             yield from ((split_of(row.group), made) for made in (row, *map(Sentence, texts)))
 
