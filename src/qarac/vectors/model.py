@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from tokenizers import Encoding
 
 from qarac.errors import InputError, TruncationWarning
-from qarac.runtime.checkpoint import ENCODER, Checkpoint, Floats, Source
+from qarac.runtime.checkpoint import Checkpoint, Floats, Source
 from qarac.runtime.network import Network
 from qarac.runtime.options import Runtime
 from qarac.runtime.trained import MANIFEST, SHIPPED, Trained
@@ -28,7 +28,7 @@ from qarac.vectors.geometry import unit
 from qarac.vectors.spelling import Spelling
 from qarac.vectors.wording import Wording
 
-DEFAULT = ENCODER
+DEFAULT = "small-1"
 
 _DECODED_TOGETHER = 64
 
