@@ -22,7 +22,8 @@ def many(docs, write):
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT])
 def test_the_next_run_finishes_an_interrupted_one(index, many, tmp_path, blow):
     script = """
-import sys, time, qarac
+import signal, sys, time, qarac
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts out ignoring it.
 qarac.Index(sys.argv[1]).add(sys.argv[2], progress=lambda done, total: done and time.sleep(60))
 """
     writer = subprocess.Popen(
