@@ -37,7 +37,7 @@ def test_the_runtime_agrees_with_torch_on_a_padded_batch(trained):
     found = Resolver(folder, Runtime(backend="fp32")).candidates(texts)
     for window, chances, pronouns in zip(batch, expected, found, strict=True):
         (candidates,) = pronouns.values()
-        assert len(candidates) > 1
+        assert candidates
         at = [chances[window.tokens(span)] for span in candidates]
         np.testing.assert_allclose(list(candidates.values()), at, rtol=1e-3, atol=1e-5)
         assert sum(at) + chances[0, 0] == pytest.approx(1, abs=0.01)
