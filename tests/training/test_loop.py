@@ -62,7 +62,8 @@ def test_a_trained_model_runs_the_same_without_torch(name, corpora, changes, tmp
 def test_all_four_losses_fall(corpora, changes, tmp_path):
     """A tiny base's vectors are long, and at full weight their distance drowns the consistency loss."""
     longer = ["steps=40", "report_every=20", "dev_batches=4", "learning_rate=3e-3"]
-    recipe = load_recipe("original", [*changes, *longer, "losses.question_answering=0.002"])
+    balance = ["losses.question_answering=0.02", "losses.consistency=30"]
+    recipe = load_recipe("original", [*changes, *longer, *balance])
     history = train(recipe, corpora, tmp_path)
     assert [entry.step for entry in history] == [0, 20, 40]
     assert all(history[-1].dev[name] < before for name, before in history[0].dev.items())
