@@ -21,7 +21,8 @@ def test_training_lowers_both_losses(trained):
     assert after["generated"] < before["generated"] / 2
 
 
-def test_the_runtime_agrees_with_torch_on_a_padded_batch(trained):
+def test_the_runtime_agrees_with_torch_on_a_padded_batch(trained, monkeypatch):
+    monkeypatch.setattr("qarac.pronouns.resolver._NEGLIGIBLE", 0)  # Compare unlikely spans too.
     recipe, folder, _ = trained
     shape = Architecture(**recipe.model)
     base = Checkpoint(shape.base)
@@ -37,7 +38,7 @@ def test_the_runtime_agrees_with_torch_on_a_padded_batch(trained):
     found = Resolver(folder, Runtime(backend="fp32")).candidates(texts)
     for window, chances, pronouns in zip(batch, expected, found, strict=True):
         (candidates,) = pronouns.values()
-        assert candidates
+        assert len(candidates) > 1
         at = [chances[window.tokens(span)] for span in candidates]
         np.testing.assert_allclose(list(candidates.values()), at, rtol=1e-3, atol=1e-5)
         assert sum(at) + chances[0, 0] == pytest.approx(1, abs=0.01)
