@@ -1,5 +1,7 @@
 """Beam search: from one vector to the likeliest tokens."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +14,7 @@ from qarac.vectors.wording import GATE_SCALE, GUESSES, Evidence, Wording, eviden
 Ids = NDArray[np.int64]
 
 _BEAMS = 4
+_READINGS = 4
 # A beam this many nats behind the best is dropped, so a sure decoder runs just one.
 _HOPELESS = 6.0
 _VERBATIM_GATES = np.isin(Evidence._fields, ("left", "pair", "triple")).astype(np.float32)
@@ -71,6 +74,29 @@ class CodeReader:
 
     def _keys(self, ids: Ids) -> tuple[Floats, Floats]:
         return self._wording.b1[ids[:, -1:]], self._wording.b2[ids[:, -2:][:, :1]]
+
+
+def transcribe(
+    write: Callable[[CodeReader], list[int]], wording: Wording, code: Floats, shortlist: Ids
+) -> list[int]:
+    """The ids of a single text, read again for as long as that explains more of its code.
+
+    A long text's own noise can keep one of its tokens off the shortlist. What a reading leaves
+    unexplained has far less noise, and so shows the tokens that it missed.
+    """
+    best: list[int] = []
+    least = np.inf
+    for _ in range(_READINGS):
+        ids = write(CodeReader(wording, code, shortlist, verbatim=True))
+        rest = code - wording.words(ids)
+        unexplained = np.square(rest).mean()
+        if unexplained >= least:
+            break
+        best, least = ids, unexplained
+        if unexplained < 1:
+            break
+        shortlist = np.union1d(ids, wording.shortlists(rest[None])[0])
+    return best
 
 
 def search(

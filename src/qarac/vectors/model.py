@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +23,7 @@ from qarac.vectors.architecture import (
     WORDING_SCALE,
     Architecture,
 )
-from qarac.vectors.decoding import CodeReader, search
+from qarac.vectors.decoding import CodeReader, search, transcribe
 from qarac.vectors.geometry import unit
 from qarac.vectors.spelling import Spelling
 from qarac.vectors.wording import Wording
@@ -142,9 +142,11 @@ class Model:
             if shortlists is None:
                 ids = search(network, spelling, meanings[row], None)
                 return spelling.text(ids, [0] * len(ids))
-            is_single = round(meanings[row, -1] / COUNT_SCALE) == 1
-            reader = CodeReader(self._wording, words[row], shortlists[row], verbatim=is_single)
-            ids = search(network, spelling, meanings[row], reader)
+            write = partial(search, network, spelling, meanings[row])
+            if round(meanings[row, -1] / COUNT_SCALE) == 1:
+                ids = transcribe(write, self._wording, words[row], shortlists[row])
+            else:
+                ids = write(CodeReader(self._wording, words[row], shortlists[row], verbatim=False))
             return spelling.text(ids, self._wording.forms(forms[row], ids))
 
         return network.map(decode, range(len(vectors)))

@@ -116,6 +116,11 @@ class Wording:
         bound = added[:, : self._size // 2] * self._forms[forms[1:]]
         return np.concatenate([added.sum(axis=0), bound.sum(axis=0)])
 
+    def words(self, ids: Sequence[int]) -> Floats:
+        """The code of the words alone."""
+        code: Floats = terms(*self._rows(ids)).sum(axis=0)
+        return code
+
     def forms(self, code: Floats, ids: Sequence[int]) -> list[int]:
         """The form that a code of forms gives each token, or the usual one if it gives none."""
         c, b1, b2 = (rows[:, : len(code)] for rows in self._rows(ids))
