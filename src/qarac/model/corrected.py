@@ -1,4 +1,4 @@
-"""The trainer model with three more losses, without which search collapses and stance stays vague."""
+"""The trainer model with more losses, without which search collapses and stance stays vague."""
 
 from typing import NamedTuple
 
@@ -18,11 +18,13 @@ from qarac.model.trainer import Batch, TrainerModel, losses
 from qarac.runtime.checkpoint import Weights
 from qarac.vectors.architecture import Architecture
 
-CORRECTIONS = ("ranking", "anchor", "ordinal")
+CORRECTIONS = ("ranking", "anchor", "ordinal", "grading", "denial")
 
 _RANKING_SCALE = 20.0
 _ORDINAL_SCALE = 5.0
-_NEUTRAL = 1 / 3  # Cosines within this of zero mean neither agreement nor contradiction.
+# The cosines that mean neither agreement nor contradiction.
+_AROUND_ZERO = -1 / 3, 1 / 3
+_ON_ONE_SUBJECT = 0.25, 0.6
 
 
 class Extras(NamedTuple):
@@ -38,7 +40,9 @@ class CorrectedTrainerModel(TrainerModel):
     |---------|---------------------------------------------------------------------------------|
     | ranking | A question is nearer its answer than the batch's other answers and distractors  |
     | anchor  | Topics stay near those of the untrained base                                    |
-    | ordinal | The consistency cosine falls on the right side of two thresholds                |
+    | ordinal | The consistency cosine falls on the right side of two thresholds about zero     |
+    | grading | Likewise, with thresholds that let two statements on one subject be alike       |
+    | denial  | The cosine of a contradiction is low, however far past its threshold            |
     """
 
     def __init__(self, *, weights: Weights, shape: Architecture) -> None:
@@ -61,15 +65,15 @@ class CorrectedTrainerModel(TrainerModel):
             (self.encoders.answer_topic(extras.paragraph), extras.paragraph),
         ]
         cosine, agreement = outputs.consistency, batch.agreement
-        sides = _ORDINAL_SCALE * torch.stack([cosine - _NEUTRAL, -_NEUTRAL - cosine])
+        low, high = _ON_ONE_SUBJECT
         return losses(outputs, batch) | {
             "ranking": cross_entropy(scores, own),
             "anchor": torch.stack([self._drift(*pair) for pair in anchored]).mean(),
-            "ordinal": binary_cross_entropy_with_logits(
-                sides, torch.stack([agreement > 0, agreement < 0]).float()
-            ),
+            "ordinal": _ordinal(cosine, agreement, *_AROUND_ZERO),
+            "grading": _ordinal(cosine, agreement, low, high),
+            "denial": ((1 + cosine) * (agreement < 0)).mean(),
             "ranking_accuracy": (scores.argmax(dim=1) == own).float().mean(),
-            "consistency_accuracy": (cosine.sign() * (cosine.abs() > _NEUTRAL) == agreement)
+            "consistency_accuracy": ((cosine > high).int() - (cosine < low).int() == agreement)
             .float()
             .mean(),
         }
@@ -77,3 +81,9 @@ class CorrectedTrainerModel(TrainerModel):
     def _drift(self, topic: Tensor, tokens: Tokens) -> Tensor:
         untrained = self.anchor_head(word_vectors(self.anchor_base.eval(), tokens), tokens.mask)
         return (1 - cosine_similarity(topic, untrained)).mean()
+
+
+def _ordinal(cosine: Tensor, agreement: Tensor, low: float, high: float) -> Tensor:
+    sides = _ORDINAL_SCALE * torch.stack([cosine - high, low - cosine])
+    wanted = torch.stack([agreement > 0, agreement < 0]).float()
+    return binary_cross_entropy_with_logits(sides, wanted)

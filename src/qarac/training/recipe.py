@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar, get_origin, get_type_hints
 
@@ -25,6 +25,8 @@ class Recipe:
         dropout: Whether the base keeps its own. It costs a CPU a fifth of each step.
         warmup: The share of the steps in which the rate rises. It then falls to zero.
         report_every: Steps between dev scores and checkpoints.
+        then: Changes for a second stage, which starts from the first one's weights. Its `length` is
+            a multiple of `steps`, and its tables are merged into the first stage's.
     """
 
     task: str
@@ -41,6 +43,7 @@ class Recipe:
     seed: int = 0
     report_every: int = 200
     dev_batches: int = 8
+    then: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if min(self.steps, self.report_every, self.dev_batches) < 1 or self.learning_rate <= 0:
@@ -50,6 +53,22 @@ class Recipe:
             for value in (*self.losses.values(), *self.rates.values())
         ):
             raise ValueError("the values in [losses] and [rates] must be numbers")
+
+    def stages(self) -> list["Recipe"]:
+        """This recipe as runs of one stage each."""
+        first = replace(self, then={})
+        if not self.then:
+            return [first]
+        changes, values = dict(self.then), asdict(first)
+        length = changes.pop("length", 1)
+        if not isinstance(length, int | float) or changes.keys() & {"task", "sources", "model"}:
+            raise InputError("[then] has a number as its length, and keeps task, sources and model")
+        values["steps"] = max(1, round(self.steps * length))
+        values["seed"] += 1
+        for name, change in changes.items():
+            is_table = isinstance(values.get(name), dict) and isinstance(change, dict)
+            values[name] = values[name] | change if is_table else change
+        return [first, checked(Recipe, values, "[then]")]
 
     def rate_at(self, step: int) -> float:
         """The learning rate for a step, counting from 0."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save, save_file
+from safetensors.torch import load_file, save, save_file
 from torch import nn
 
 from qarac.errors import InputError
@@ -31,13 +31,21 @@ class RunFolder:
         self._recipe = recipe
         self._checkpoint = path / "checkpoint.safetensors"
 
+    def is_finished(self) -> bool:
+        """Whether the folder holds the model of this very recipe."""
+        manifest = self.path / MANIFEST
+        return manifest.exists() and json.loads(manifest.read_bytes()) == self._manifest()
+
+    def refuse_if_finished(self) -> None:
+        if (self.path / MANIFEST).exists() and not self._checkpoint.exists():
+            raise InputError(
+                f"{self.path} already holds a trained model. Choose another output folder."
+            )
+
     def resume(self, module: nn.Module, optimizer: torch.optim.Optimizer) -> list[Scores]:
         """Restore the last checkpoint, if there is one, and return the history up to it."""
+        self.refuse_if_finished()
         if not self._checkpoint.exists():
-            if (self.path / MANIFEST).exists():
-                raise InputError(
-                    f"{self.path} already holds a trained model. Choose another output folder."
-                )
             return []
         try:
             with safe_open(self._checkpoint, "pt") as saved:
@@ -79,16 +87,15 @@ class RunFolder:
         tensors = {
             name: parameter.data.half() for name, parameter in trained_tensors(module).items()
         }
-        recipe = asdict(self._recipe)
-        manifest = {
-            "format": FORMAT,
-            "task": recipe.pop("task"),
-            "model": recipe.pop("model"),
-            "training": recipe,
-        }
+        manifest = json.dumps(self._manifest(), indent=2) + "\n"
         self._replace(TENSORS, lambda path: path.write_bytes(save(tensors)))
-        self._replace(MANIFEST, lambda path: path.write_text(json.dumps(manifest, indent=2) + "\n"))
+        self._replace(MANIFEST, lambda path: path.write_text(manifest))
         self._checkpoint.unlink()
+
+    def _manifest(self) -> dict[str, object]:
+        recipe = asdict(self._recipe)
+        task, model, _ = (recipe.pop(name) for name in ("task", "model", "then"))
+        return {"format": FORMAT, "task": task, "model": model, "training": recipe}
 
     def _replace(self, name: str, write: Callable[[Path], object]) -> None:
         """A file is always its old self or its new self, whenever the run is killed."""
@@ -96,6 +103,13 @@ class RunFolder:
         draft = self.path / f"draft-{name}"
         write(draft)
         draft.replace(self.path / name)
+
+
+def load_model(folder: Path, module: nn.Module) -> None:
+    """Give a module the weights that a finished run of the same shape saved."""
+    saved = load_file(folder / TENSORS)
+    for name, parameter in trained_tensors(module).items():
+        parameter.data.copy_(saved[name])
 
 
 def _plot(history: list[Scores], path: Path) -> None:
