@@ -54,7 +54,17 @@ def pretrained(
     return base
 
 
-def word_vectors(base: nn.Module, tokens: Tokens) -> Tensor:
+def markable(weights: Weights, *, adapter_rank: int) -> Any:
+    """A copy of the base whose two segment embeddings start equal, and learn to mark tokens."""
+    base = pretrained(weights, adapter_rank=adapter_rank)
+    segment = torch.tensor(weights["embeddings.token_type_embeddings.weight"][0])
+    base.embeddings.token_type_embeddings = nn.Embedding.from_pretrained(
+        segment.repeat(2, 1), freeze=False
+    )
+    return base
+
+
+def word_vectors(base: nn.Module, tokens: Tokens, marks: Tensor | None = None) -> Tensor:
     """(batch, tokens, width). A CPU takes the rows in groups of like length, to skip most padding."""
     ids, mask = tokens
     lengths = mask.sum(dim=1)
@@ -63,7 +73,8 @@ def word_vectors(base: nn.Module, tokens: Tokens) -> Tensor:
     states = []
     for rows in order.chunk(groups):
         longest = int(lengths[rows[-1]])
-        found = base(ids[rows, :longest], mask[rows, :longest]).last_hidden_state
+        types = None if marks is None else marks[rows, :longest]
+        found = base(ids[rows, :longest], mask[rows, :longest], types).last_hidden_state
         states.append(pad(found, (0, 0, 0, ids.shape[1] - longest)))
     return torch.cat(states)[order.argsort()]
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from qarac.model.base import pretrained
+from qarac.model.base import markable
 from qarac.model.tokens import Tokens
 from qarac.pronouns.pointer import DISTANCES, LONGEST_MENTION, MAPS, Architecture, distance_buckets
 from qarac.runtime.checkpoint import Weights
@@ -28,15 +28,10 @@ class Pointer(nn.Module):
 
     def __init__(self, *, weights: Weights, shape: Architecture) -> None:
         super().__init__()
-        self.base = pretrained(weights, adapter_rank=shape.adapter_rank)
-        segment = torch.tensor(weights["embeddings.token_type_embeddings.weight"][0])
-        self.base.set_submodule(
-            "embeddings.token_type_embeddings",
-            nn.Embedding.from_pretrained(segment.repeat(2, 1), freeze=False),
-        )
+        self.base = markable(weights, adapter_rank=shape.adapter_rank)
         self.head = nn.ModuleDict(
             {
-                "hidden": nn.Linear(len(segment), shape.hidden_size),
+                "hidden": nn.Linear(weights.config["hidden_size"], shape.hidden_size),
                 "query": nn.Linear(shape.hidden_size, MAPS * shape.key_size),
                 "key": nn.Linear(shape.hidden_size, MAPS * shape.key_size),
             }

@@ -21,11 +21,13 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 READER = "deepset/tinyroberta-squad2"
 ROBERTA = "FacebookAI/roberta-base"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+ENTAILMENT = "cross-encoder/nli-MiniLM2-L6-H768"
 
 REVISIONS = {
     ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     READER: "12b287c9df677e28b07f0a023850dba68c997dbf",
     ROBERTA: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    ENTAILMENT: "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
     RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
 }
 

@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Tokenizer
 
 from qarac.errors import InputError, QaracError
 from qarac.runtime.checkpoint import Floats, Source, Weights
@@ -24,6 +24,14 @@ Builder = Callable[[Graph, Weights], None]
 _GRAPH_VERSION = 2  # Part of the cache key: raise it when any builder's graph changes.
 _CPU_BATCH_TOKENS = 512  # Small enough for a batch's activations to stay in a core's cache.
 _GPU_BATCH_TOKENS = 16_384
+
+
+class Tokenised(Protocol):
+    @property
+    def ids(self) -> list[int]: ...
+
+    @property
+    def type_ids(self) -> list[int]: ...
 
 
 class Network:
@@ -59,7 +67,7 @@ class Network:
     def max_tokens(self) -> int:
         return Weights(self.config, {}).max_tokens
 
-    def run(self, encodings: Sequence[Encoding], output: str) -> list[Floats]:
+    def run(self, encodings: Sequence[Tokenised], output: str) -> list[Floats]:
         """The graph's `output` for each tokenised text, in the order given."""
 
         def run_batch(rows: list[int]) -> Floats:
@@ -89,11 +97,11 @@ class Network:
             return list(pool.map(work, jobs))
 
 
-def _equal_lengths(encodings: Sequence[Encoding], tokens: int) -> Iterator[list[int]]:
+def _equal_lengths(encodings: Sequence[Tokenised], tokens: int) -> Iterator[list[int]]:
     """Row numbers in batches that need no padding. The longest go first, so workers end together."""
     by_length = defaultdict(list)
     for row, encoding in enumerate(encodings):
-        by_length[len(encoding)].append(row)
+        by_length[len(encoding.ids)].append(row)
     for length, rows in sorted(by_length.items(), reverse=True):
         size = max(1, tokens // length)
         yield from (rows[start : start + size] for start in range(0, len(rows), size))

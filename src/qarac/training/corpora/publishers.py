@@ -27,6 +27,15 @@ class Syllogism:
 
 
 @dataclass(frozen=True)
+class Finding:
+    """A claim and the abstracts that it cites. Some have a label, and the last sentence of each rationale."""
+
+    text: str
+    cited: tuple[str, ...]
+    evidence: dict[str, tuple[str, tuple[int, ...]]]
+
+
+@dataclass(frozen=True)
 class Ambiguity:
     """A pronoun, two names near it, and whether it refers to each."""
 
@@ -94,12 +103,41 @@ def qasc(data: Path) -> list[Inference]:
 
 
 def squad(data: Path) -> list[Record]:
-    """The paragraphs of SQuAD 2.0's training articles. Its dev set holds XQuAD, so it is never used."""
+    return [paragraph for _, paragraphs in squad_articles(data) for paragraph in paragraphs]
+
+
+def squad_articles(data: Path) -> list[tuple[str, list[Record]]]:
+    """Titles and paragraphs from SQuAD 2.0's training set. Its dev set holds XQuAD, so it is never used."""
     path = find(data, "train-v2.0.json", "train-v2.0-first10.json")
     return [
-        paragraph
+        (article["title"].replace("_", " "), article["paragraphs"])
         for article in json.loads(text_of(path, "utf-8-sig"))["data"]
-        for paragraph in article["paragraphs"]
+    ]
+
+
+def scifact_abstracts(data: Path) -> dict[str, tuple[str, str]]:
+    """Each abstract's title and text, by its id."""
+    found = rows(find(data / "scifact", "corpus.jsonl"), dict, encoding="utf-8-sig")
+    return {row["_id"]: (row["title"], row["text"]) for row in found}
+
+
+def scifact_claims(data: Path, split: str) -> list[Finding]:
+    folder, cited = data / "scifact", defaultdict(list)
+    for row in rows(find(folder, f"{split}.tsv"), dict, encoding="utf-8-sig"):
+        cited[row["query-id"]].append(row["corpus-id"])
+
+    def evidence(rationales: list[Record]) -> tuple[str, tuple[int, ...]]:
+        label = "entailment" if rationales[0]["label"] == "SUPPORT" else "contradiction"
+        return label, tuple(rationale["sentences"][-1] for rationale in rationales)
+
+    return [
+        Finding(
+            row["text"],
+            tuple(cited[row["_id"]]),
+            {key: evidence(rationales) for key, rationales in row["metadata"].items()},
+        )
+        for row in rows(find(folder, "queries.jsonl"), dict, encoding="utf-8-sig")
+        if row["_id"] in cited
     ]
 
 

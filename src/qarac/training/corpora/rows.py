@@ -1,5 +1,7 @@
 """The rows of the training sets. A set's files are named after it, and its columns after the fields."""
 
+import zlib
+from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from typing import ClassVar
 
@@ -11,16 +13,27 @@ AGREEMENT = {"entailment": 1.0, "neutral": 0.0, "contradiction": -1.0}
 @dataclass(frozen=True)
 class Row:
     corpus: ClassVar[str]
+    optional: ClassVar[tuple[str, ...]] = ()
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if value is None or (isinstance(value, str) and not value.strip()):
+            is_blank = value is None or (isinstance(value, str) and not value.strip())
+            if is_blank and name not in self.optional:
                 raise ValueError(f"{name} is empty")
 
     @property
     def group(self) -> str:
         """Rows of one group never fall on both sides when a dev split is cut."""
         return str(astuple(self)[0])
+
+
+Rows = Iterator[tuple[str, Row]]
+"""Each row with its split, "train" or "dev"."""
+
+
+def split_of(group: str, share: int = 12) -> str:
+    """One group in `share` is kept for dev."""
+    return "train" if zlib.crc32(group.encode()) % share else "dev"
 
 
 @dataclass(frozen=True)
@@ -75,3 +88,31 @@ class Pronoun(Row):
         for start, end in (self.pronoun, *self.antecedents):
             if not 0 <= start < end <= len(self.text):
                 raise ValueError(f"the span from {start} to {end} is not in the text")
+
+
+@dataclass(frozen=True)
+class Claim(Row):
+    """Two texts as the verifier reads them. Those labelled "apart" are about different matters."""
+
+    corpus = "claims"
+    evidence: str
+    claim: str
+    label: str
+    origin: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.label not in (*AGREEMENT, "apart"):
+            raise ValueError(f"the label is {self.label!r}, not {', '.join(AGREEMENT)} or apart")
+
+
+@dataclass(frozen=True)
+class Premises(Row):
+    """`conclusion` is empty when nothing follows."""
+
+    corpus = "premises"
+    optional = ("conclusion",)
+    premise0: str
+    premise1: str
+    conclusion: str
+    origin: str

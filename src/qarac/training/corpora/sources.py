@@ -2,30 +2,36 @@
 
 import random
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
 from qarac.documents import sentence_spans
 from qarac.errors import InputError
 from qarac.pronouns import Resolver
-from qarac.training.corpora import people, publishers
+from qarac.training.corpora import categories, claims, people, publishers
 from qarac.training.corpora.anaphors import generated
 from qarac.training.corpora.files import Record, rows
 from qarac.training.corpora.overlap import plain, tested_sentences
 from qarac.training.corpora.passage import Passage
 from qarac.training.corpora.publishers import Paragraph, Syllogism
-from qarac.training.corpora.rows import Inference, Pair, Question, Row, Sentence
+from qarac.training.corpora.rows import (
+    Inference,
+    Pair,
+    Premises,
+    Question,
+    Row,
+    Rows,
+    Sentence,
+    split_of,
+)
 
 R = TypeVar("R", bound=Row)
-Rows = Iterator[tuple[str, Row]]
-"""Each row with its split, "train" or "dev"."""
 
 KINDS: tuple[type[Row], ...] = (Sentence, Question, Inference, Pair)
 
-_DEV_SHARE = 12  # One group in this many.
 _RENAMINGS = 4
 _AUXILIARY = re.compile(r"\b(is|are|was|were|can|will|must|may)\b(?! n[oe]|n't)")
 
@@ -51,24 +57,11 @@ def wikiqa(data: Path) -> Rows:
 
 
 def avicenna(data: Path) -> Rows:
-    """The dev split is cut by premise: a train row that shares one with a dev row is dropped."""
-    found = publishers.avicenna(data, "train")
-    held = {
-        premise
-        for row in found
-        if avicenna_split(row) == "dev"
-        for premise in (row.premise0, row.premise1)
-    }
-    for row in found:
-        split = avicenna_split(row)
-        if split == "dev" or held.isdisjoint((row.premise0, row.premise1)):
-            yield from (
-                (split, Sentence(text))
-                for text in (row.premise0, row.premise1, row.conclusion)
-                if text
-            )
-            if row.conclusion:
-                yield split, Inference(row.premise0, row.premise1, row.conclusion)
+    for split, row in _avicenna_splits(data):
+        texts = filter(None, (row.premise0, row.premise1, row.conclusion))
+        yield from ((split, Sentence(text)) for text in texts)
+        if row.conclusion:
+            yield split, Inference(row.premise0, row.premise1, row.conclusion)
 
 
 def snli(data: Path) -> Rows:
@@ -160,6 +153,21 @@ def anaphors(data: Path) -> Rows:
         yield from ((split_of(text), made) for made in generated(passage))
 
 
+def premises(data: Path) -> Rows:
+    """Avicenna's pairs, and QASC's with a few of their facts paired wrongly."""
+    for split, row in _avicenna_splits(data):
+        yield split, Premises(row.premise0, row.premise1, row.conclusion or "", "avicenna")
+    for found, other in pairwise(sorted(publishers.qasc(data), key=lambda row: row.conclusion)):
+        split = split_of(found.premise0)
+        yield split, Premises(found.premise0, found.premise1, found.conclusion, "qasc")
+        if found.premise0 != other.premise0 and len(found.conclusion) % 4 == 0:
+            yield split, Premises(found.premise0, other.premise0, "", "qasc")
+
+
+def syllogisms(data: Path) -> Rows:
+    return ((split_of(category, 8), row) for category, row in categories.generated())
+
+
 def own(data: Path) -> Rows:
     """A person's own files, such as `questions.csv`. Every text in them also joins the sentences."""
     files = own_files(data)
@@ -175,7 +183,13 @@ def own(data: Path) -> Rows:
 
 SOURCES: dict[str, Callable[[Path], Rows]] = {
     source.__name__: source
-    for source in (wikiqa, avicenna, snli, multinli, qasc, squad, nq, negations, gap, anaphors, own)
+    for group in (
+        (wikiqa, avicenna, snli, multinli, qasc, squad, nq, negations, own),
+        (gap, anaphors),
+        (claims.entailments, claims.scifact, claims.restatements, claims.neighbours, claims.facts),
+        (premises, syllogisms),
+    )
+    for source in group
 }
 
 
@@ -211,8 +225,18 @@ def avicenna_split(row: Syllogism) -> str:
     return split_of(row.premise0, 25)  # Premises recur, so each dev row costs several train rows.
 
 
-def split_of(group: str, share: int = _DEV_SHARE) -> str:
-    return "train" if zlib.crc32(group.encode()) % share else "dev"
+def _avicenna_splits(data: Path) -> Iterator[tuple[str, Syllogism]]:
+    """The dev split is cut by premise: a train row that shares one with a dev row is dropped."""
+    found = publishers.avicenna(data, "train")
+    held = {
+        premise
+        for row in found
+        if avicenna_split(row) == "dev"
+        for premise in (row.premise0, row.premise1)
+    }
+    for row in found:
+        if avicenna_split(row) == "dev" or held.isdisjoint((row.premise0, row.premise1)):
+            yield avicenna_split(row), row
 
 
 def _frozen(value: Any) -> Any:

@@ -1,0 +1,1 @@
+"""Whether statements agree: the verifier, `check` and `conflicts`."""

@@ -1,0 +1,66 @@
+"""Compares two texts' numbers and dates exactly, so that the model only has to compare words."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from qarac.consistency.amounts import Amount, amounts
+from qarac.consistency.moments import Moment, moments
+
+Quantity = Amount | Moment
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """A claim, set beside some evidence.
+
+    Attributes:
+        claim: With each quantity that the evidence shares spelled as the evidence spells it, and the
+            others in its units.
+        clashes: A quantity differs from the evidence's of the same kind.
+        exceeds: A quantity is not in the evidence, or is more exact than it is there.
+    """
+
+    claim: str
+    clashes: bool
+    exceeds: bool
+
+
+def align(evidence: str, claim: str) -> Alignment:
+    given, claimed = quantities(evidence), quantities(claim)
+    spare = [mine for mine in given if not any(map(mine.agrees, claimed))]
+    clashes = exceeds = False
+    for quantity in reversed(claimed):
+        wording = None
+        if agreeing := [mine for mine in given if mine.agrees(quantity)]:
+            best = max(agreeing, key=lambda mine: (quantity.implies(mine), mine.implies(quantity)))
+            exceeds |= not any(mine.implies(quantity) for mine in agreeing)
+            wording = evidence[slice(*best.span)]
+        else:
+            rival = next((mine for mine in spare if mine.measures_as(quantity)), None)
+            clashes, exceeds = clashes or rival is not None, True
+            wording = rival.restate(quantity) if isinstance(rival, Amount) else None
+        if wording:
+            claim = claim[: quantity.span[0]] + wording + claim[quantity.span[1] :]
+    return Alignment(claim, clashes, exceeds)
+
+
+@lru_cache(maxsize=4096)
+def quantities(text: str) -> tuple[Quantity, ...]:
+    """In the order of the text. Four digits are a year unless a unit follows them."""
+    found = list(amounts(text))
+    measured = {amount.span[0] for amount in found if amount.unit}
+    dates = [
+        moment
+        for moment in moments(text)
+        if not (text[slice(*moment.span)].isdigit() and moment.span[0] in measured)
+    ]
+    outside = [
+        amount
+        for amount in found
+        if not any(
+            start < amount.span[1] and amount.span[0] < end
+            for start, end in (date.span for date in dates)
+        )
+    ]
+    everything: list[Quantity] = [*outside, *dates]
+    return tuple(sorted(everything, key=lambda quantity: quantity.span))

@@ -1,0 +1,105 @@
+"""The verifier and the splicer in torch. Both read a pair of texts whose unshared words are marked."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from qarac.model.base import Adapted, markable, word_vectors
+from qarac.model.tokens import Tokens
+from qarac.reasoning.splicer import FLUENT, FOLLOWS, LINK, POINTERS
+from qarac.runtime.checkpoint import Weights
+
+UNLABELLED = -100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Architecture:
+    """A pretrained base, and the rank of its adapters."""
+
+    base: str
+    adapter_rank: int = 16
+
+
+class Pairs(NamedTuple):
+    """`marks` has the shape of the ids."""
+
+    tokens: Tokens
+    marks: Tensor
+
+
+class VerifierModel(nn.Module):
+    """A RoBERTa entailment model, with a fourth output for "the same matter"."""
+
+    def __init__(self, *, weights: Weights, shape: Architecture) -> None:
+        super().__init__()
+        self.base = markable(weights, adapter_rank=shape.adapter_rank)
+        width = weights.config["hidden_size"]
+        dense, labels = nn.Linear(width, width).requires_grad_(False), nn.Linear(width, 4)
+        for part in ("weight", "bias"):
+            getattr(dense, part).data[:] = torch.tensor(weights[f"classifier.dense.{part}"])
+            getattr(labels, part).data[:3] = torch.tensor(weights[f"classifier.out_proj.{part}"])
+        self.base.classifier = nn.ModuleDict(
+            {"dense": Adapted(dense, rank=shape.adapter_rank or width), "out_proj": labels}
+        )
+
+    def forward(self, pairs: Pairs, labels: Tensor, same: Tensor) -> dict[str, Tensor]:
+        """`labels` and `same` have a class for each row, or `UNLABELLED`."""
+        logits = self.logits(pairs)
+        return _choice("label", logits[:, :3], labels) | _decision("matter", logits[:, 3], same)
+
+    def logits(self, pairs: Pairs) -> Tensor:
+        head = self.base.classifier
+        first = word_vectors(self.base, *pairs)[:, 0]
+        logits: Tensor = head["out_proj"](head["dense"](first).tanh())
+        return logits
+
+
+class SplicerModel(nn.Module):
+    """One linear layer over the base. `qarac.reasoning.splicer` names its columns."""
+
+    def __init__(self, *, weights: Weights, shape: Architecture) -> None:
+        super().__init__()
+        self.base = markable(weights, adapter_rank=shape.adapter_rank)
+        self.head = nn.Linear(weights.config["hidden_size"], LINK.stop)
+
+    def forward(
+        self,
+        premises: Pairs,
+        follows: Tensor,
+        pointers: Tensor,
+        links: Tensor,
+        sentences: Pairs,
+        fluent: Tensor,
+    ) -> dict[str, Tensor]:
+        """`pointers` (batch, 4) are the first and last tokens of the head and the tail."""
+        scores = self.scores(premises)
+        positions = scores[:, :, POINTERS].masked_fill(~premises.tokens.mask[:, :, None], -1e4)
+        return (
+            _decision("follows", scores[:, 0, FOLLOWS], follows)
+            | _choice("spans", positions.mT.flatten(0, 1), pointers.flatten())
+            | _choice("link", scores[:, 0, LINK], links)
+            | _decision("fluency", self.scores(sentences)[:, 0, FLUENT], fluent)
+        )
+
+    def scores(self, pairs: Pairs) -> Tensor:
+        scores: Tensor = self.head(word_vectors(self.base, *pairs))
+        return scores
+
+
+def _choice(name: str, logits: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    losses = cross_entropy(logits, targets, ignore_index=UNLABELLED, reduction="none")
+    return _means(name, losses, logits.argmax(dim=1) == targets, targets)
+
+
+def _decision(name: str, logits: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    losses = binary_cross_entropy_with_logits(logits, (targets == 1).float(), reduction="none")
+    return _means(name, losses, (logits > 0) == targets, targets)
+
+
+def _means(name: str, losses: Tensor, hits: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    known = targets != UNLABELLED
+    count = known.sum().clamp(min=1)
+    return {name: (losses * known).sum() / count, f"{name}_accuracy": (hits * known).sum() / count}

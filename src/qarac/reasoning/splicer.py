@@ -1,0 +1,115 @@
+"""The model that decides whether anything follows, points at the spans, and judges a sentence."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from heapq import nlargest
+from pathlib import Path
+
+import numpy as np
+
+from qarac.reasoning.splices import LINKS, Splice, word_spans
+from qarac.runtime.checkpoint import Floats, Weights
+from qarac.runtime.graph import Graph
+from qarac.runtime.marking import Marked, Span, mark
+from qarac.runtime.network import Network
+from qarac.runtime.options import Runtime
+from qarac.runtime.trained import SHIPPED, Trained
+from qarac.runtime.transformer import Transformer
+
+DEFAULT = SHIPPED / "splicer-1"
+
+# The columns of the output. Each token has the four pointers, and the first token has the rest.
+POINTERS = slice(0, 4)
+FOLLOWS, FLUENT = 4, 5
+LINK = slice(6, 6 + len(LINKS))
+
+_SPANS_KEPT = 6
+_SPLICES_KEPT = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """The chance that something follows from two premises, and then that of each wording of it."""
+
+    follows: float
+    splices: dict[Splice, float]
+
+
+class Splicer:
+    """Args:
+    name: A folder that `qarac train splicer` wrote. The default is the shipped model.
+    """
+
+    def __init__(
+        self, name: str | os.PathLike[str] | None = None, runtime: Runtime | None = None
+    ) -> None:
+        self._source = Trained(Path(name or DEFAULT), "splicer")
+        self._runtime = runtime or Runtime()
+
+    def propose(self, pairs: Sequence[tuple[str, str]]) -> list[Proposal]:
+        inputs = [mark(self._network.tokenizer, pair) for pair in pairs]
+        return [
+            Proposal(_sigmoid(scores[0, FOLLOWS]), _splices(pair, marked, scores))
+            for pair, marked, scores in zip(
+                pairs, inputs, self._network.run(inputs, "scores"), strict=True
+            )
+        ]
+
+    def fluency(self, texts: Sequence[str]) -> list[float]:
+        """The chance that each text is a well-formed sentence."""
+        inputs = [mark(self._network.tokenizer, [text]) for text in texts]
+        return [_sigmoid(scores[0, FLUENT]) for scores in self._network.run(inputs, "scores")]
+
+    @cached_property
+    def _network(self) -> Network:
+        return Network(self._source, splicer_graph, self._runtime)
+
+
+def splicer_graph(graph: Graph, weights: Weights) -> None:
+    """scores (batch, tokens, columns)."""
+    model = Transformer(graph, weights.copy_of_base("base"))
+    states = model.encode(graph.input("ids"), graph.input("types"))
+    graph.output("scores", model.dense(states, "head", exact=True))
+
+
+def word_tokens(text: str, marked: Marked, side: int) -> dict[Span, tuple[int, int]]:
+    """Each word of one premise, with its first and last token."""
+    own = [token for token, found in enumerate(marked.sides) if found == side]
+    tokens = {
+        (start, end): [
+            t for t in own if marked.offsets[t][0] < end and marked.offsets[t][1] > start
+        ]
+        for start, end in word_spans(text)
+    }
+    return {word: (found[0], found[-1]) for word, found in tokens.items() if found}
+
+
+def _splices(premises: tuple[str, str], marked: Marked, scores: Floats) -> dict[Splice, float]:
+    tokens = [word_tokens(text, marked, side) for side, text in enumerate(premises)]
+
+    def spans(side: int, column: int) -> Iterator[tuple[float, Span]]:
+        for (start, _), (first, _) in tokens[side].items():
+            for (_, end), (_, last) in tokens[side].items():
+                if start < end:
+                    yield float(scores[first, column] + scores[last, column + 1]), (start, end)
+
+    joined = {
+        Splice(first, head, tail): head_score + tail_score
+        for first in (0, 1)
+        for head_score, head in nlargest(_SPANS_KEPT, spans(first, 0))
+        for tail_score, tail in nlargest(_SPANS_KEPT, spans(1 - first, 2))
+    }
+    logits = {
+        replace(splice, link=link): score + float(link_score)
+        for splice, score in joined.items()
+        for link, link_score in zip(LINKS, scores[0, LINK], strict=True)
+    }
+    kept = nlargest(_SPLICES_KEPT, logits, key=logits.__getitem__)
+    odds = np.exp([logits[splice] - logits[kept[0]] for splice in kept])
+    return dict(zip(kept, (odds / odds.sum()).tolist(), strict=True))
+
+
+def _sigmoid(logit: float) -> float:
+    return float(1 + np.tanh(logit / 2)) / 2

@@ -1,0 +1,85 @@
+"""A conclusion as the start of one premise joined to the end of the other."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from qarac.runtime.marking import Span
+
+SINGULAR, PLURAL, NOT, NO = "<singular>", "<plural>", "<not>", "<no>"
+LINKING_WORDS = ("is", "are", "can", "may", "will", "has", "have", "of", "to", "and")
+LINKS = ("", SINGULAR, PLURAL, NOT, NO, *LINKING_WORDS)
+"""How two spans are joined: directly, with the verb changed or denied, under "No", or by a word."""
+
+_WORD = re.compile(r"\w+(?:[-'’.,/]\w+)*%?|[^\w\s.!?]")
+_IRREGULAR = {"are": "is", "have": "has", "were": "was", "do": "does", "don't": "doesn't"}
+_MODALS = ("can", "cannot", "may", "will", "must", "should")
+_COMMON = re.compile(r"An?|The|All|Some|No|Every|Most|Many|It|They|There|People|[A-Z][a-z]{2,}ing")
+
+
+@dataclass(frozen=True, slots=True)
+class Splice:
+    """`head` is a span of the premise numbered `first`, and `tail` a span of the other."""
+
+    first: int
+    head: Span
+    tail: Span
+    link: str = ""
+
+    def text(self, premises: tuple[str, str]) -> str:
+        head = premises[self.first][slice(*self.head)]
+        tail = premises[1 - self.first][slice(*self.tail)]
+        opening = tail.split()[0]
+        if self.tail[0] == 0 and (_COMMON.fullmatch(opening) or opening.lower() in head.split()):
+            tail = tail[0].lower() + tail[1:]
+        if self.link == NO:
+            head = "No " + re.sub(r"(?i)^(all|every|an?) ", "", head[0].lower() + head[1:])
+        return as_sentence(f"{head} {linked(self.link, tail)}")
+
+
+def linked(link: str, tail: str) -> str:
+    verb, space, rest = tail.partition(" ")
+    if link == NOT:
+        form = singular(_plural(verb))
+        verb = f"{form} not" if form in ("is", "was", *_MODALS) else f"does not {_plural(verb)}"
+    elif link in (SINGULAR, PLURAL):
+        verb = singular(_plural(verb)) if link == SINGULAR else _plural(verb)
+    elif link in LINKING_WORDS:
+        verb = f"{link} {verb}"
+    return verb + space + rest
+
+
+def singular(verb: str) -> str:
+    """The form that follows "it"."""
+    if verb in _IRREGULAR or verb in _MODALS:
+        return _IRREGULAR.get(verb, verb)
+    if re.search(r"[^aeiou]y$", verb):
+        return verb[:-1] + "ies"
+    return verb + ("es" if re.search(r"(s|sh|ch|x|o)$", verb) else "s")
+
+
+def as_sentence(text: str) -> str:
+    text = re.sub(r" ([,;:)])", r"\1", " ".join(text.split())).strip(" ,;:.")
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def word_spans(text: str) -> list[Span]:
+    return [word.span() for word in _WORD.finditer(text)]
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def overlap(first: list[str], second: list[str]) -> float:
+    """The F1 of two texts' words and pairs of words, from 0 to 1."""
+    mine, theirs = (Counter([*text, *pairwise(["", *text, ""])]) for text in (first, second))
+    return 2 * (mine & theirs).total() / (mine.total() + theirs.total())
+
+
+def _plural(verb: str) -> str:
+    if verb.endswith("ss"):
+        return verb
+    stems = (*_IRREGULAR, verb[:-3] + "y" if len(verb) > 4 else "", verb[:-1], verb[:-2])
+    return next((stem for stem in stems if stem and singular(stem) == verb), verb)

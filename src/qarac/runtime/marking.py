@@ -1,0 +1,62 @@
+"""Two texts as one input, with the words that only one of them has marked."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokenizers import Tokenizer
+
+Span = tuple[int, int]
+
+_WORD = re.compile(r"\d+(?:[.,:]\d+)*|\w+")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|s)$")
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """Tokens whose segment id is 1 where the other text lacks their word.
+
+    A small model is slow to learn to compare words, and the marks do that for it.
+
+    Attributes:
+        sides: Which text each token is from, or None for a separator.
+        offsets: Each token's span in its text.
+    """
+
+    ids: list[int]
+    type_ids: list[int]
+    sides: list[int | None]
+    offsets: list[Span]
+
+
+def mark(tokenizer: Tokenizer, texts: Sequence[str]) -> Marked:
+    """A pair of texts, or one text, which gets no marks."""
+    texts = [text.encode(errors="replace").decode() for text in texts]
+    encoding = tokenizer.encode(*texts)
+    own = [own_words(text, other) for text, other in zip(texts, reversed(texts), strict=True)]
+    sides, offsets = encoding.sequence_ids, encoding.offsets
+    types = [
+        int(side is not None and _touches(own[side], span))
+        for side, span in zip(sides, offsets, strict=True)
+    ]
+    return Marked(encoding.ids, types, sides, offsets)
+
+
+def own_words(text: str, other: str) -> list[Span]:
+    """The words of a text that the other lacks, whatever their letter case or ending."""
+    shared = stems(other)
+    return [word.span() for word in _WORD.finditer(text) if _stem(word[0]) not in shared]
+
+
+def stems(text: str) -> set[str]:
+    return set(map(_stem, _WORD.findall(text)))
+
+
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word.lower())
+
+
+def _touches(words: list[Span], token: Span) -> bool:
+    before = bisect_left(words, (token[1], 0))
+    return before > 0 and words[before - 1][1] > token[0]

@@ -1,0 +1,105 @@
+"""Rules that turn a true sentence into a false one, a question into a statement, and back."""
+
+import random
+import re
+from collections.abc import Iterator
+
+from qarac.reasoning.splices import as_sentence
+
+_AUXILIARY = r"is|are|was|were|can|could|will|would|must|may|should|has(?= been)|have(?= been)"
+_OPPOSITES = """increase/decrease increased/decreased increases/decreases increasing/decreasing more/less
+    most/least higher/lower high/low highest/lowest large/small larger/smaller largest/smallest
+    before/after first/last early/late earlier/later north/south east/west northern/southern
+    eastern/western won/lost success/failure successful/unsuccessful positive/negative strong/weak
+    stronger/weaker good/bad best/worst better/worse oldest/youngest longest/shortest long/short
+    many/few always/never often/rarely accepted/rejected allowed/forbidden allows/forbids legal/illegal
+    public/private common/rare major/minor above/below inside/outside popular/unpopular rose/fell
+    praised/criticized supported/opposed included/excluded began/ended opened/closed hot/cold
+    rich/poor faster/slower similar/different possible/impossible promotes/inhibits improves/worsens
+    reduces/raises reduced/raised majority/minority likely/unlikely easy/difficult with/without"""
+_MONTHS = "January February March April June July August September October November December"
+_NUMBER_WORDS = "two three four five six seven eight nine ten twelve"
+_ORDINALS = "second third fourth fifth sixth"
+
+_OPPOSITE = {
+    word: other
+    for pair in _OPPOSITES.split()
+    for word, other in (pair.split("/"), reversed(pair.split("/")))
+}
+_WH = r"(?:what|which|who|whom|how (?:many|much))"
+
+
+def falsified(claim: str, evidence: str, chance: random.Random) -> Iterator[str]:
+    """Versions of a claim that the evidence refutes, if it supports the claim itself."""
+    shared = set(re.findall(r"\d+(?:[.,]\d+)*|\w+", evidence))
+    words = [word for word in re.finditer(r"\d+(?:[.,]\d+)*|\w+", claim) if word[0] in shared]
+    values = [(word, other) for word in words if (other := other_value(word[0], chance))]
+    opposites = [(word, _OPPOSITE[word[0]]) for word in words if word[0] in _OPPOSITE]
+    for changes in filter(None, (values, opposites)):
+        word, other = chance.choice(changes)
+        yield claim[: word.start()] + other + claim[word.end() :]
+    if denial := negated(claim):
+        yield denial
+
+
+def other_value(word: str, chance: random.Random) -> str | None:
+    """Another number, year, month or rank, of the same look."""
+    for series in (_MONTHS.split(), _NUMBER_WORDS.split(), _ORDINALS.split()):
+        if word in series:
+            return chance.choice([other for other in series if other != word])
+    if re.fullmatch(r"(1\d|20)\d\d", word):
+        return str(int(word) + chance.choice([-1, 1]) * chance.choice([1, 2, 3, 5, 8, 14, 30]))
+    if found := re.fullmatch(r"(\d{1,3})((?:[.,]\d+)*)", word):
+        lead = int(found[1])
+        return f"{chance.choice([lead + 1 + lead // 4, 2 * lead + 2, lead // 2 or 4])}{found[2]}"
+    return None
+
+
+def negated(sentence: str) -> str | None:
+    """The first clause denied, or its denial taken back."""
+    found = re.match(
+        rf"((?:(?!that |which |who |if |when )[^\s,]+ ){{1,8}}?(?:{_AUXILIARY}))( not| never)? ",
+        sentence,
+    )
+    if not found or re.search(r"(?i)\b(no|some|many|only|may|could)\b", found[0]):
+        return None
+    return f"{found[1]}{'' if found[2] else ' not'} {sentence[found.end() :]}"
+
+
+def as_question(sentence: str) -> str | None:
+    """A question that is answered yes if the sentence is true."""
+    found = re.fullmatch(rf"((?:[^\s,]+ ){{1,6}}?)({_AUXILIARY}) (?!not|no )(.+)\.", sentence)
+    opening = r"^(The|A|An|There|You|We|It|\w+s)\b"
+    if found:
+        subject = re.sub(opening, lambda word: word[0].lower(), found[1])
+        return f"{found[2].capitalize()} {subject}{found[3]}?"
+    found = re.fullmatch(
+        r"(The (?:\w+ ){1,3}?)(has|\w+[^su]s) (?!is|are|of|for|no )(.+)\.", sentence
+    )
+    verb = found and ("have" if found[2] == "has" else found[2][:-1])
+    return found and f"Does t{found[1][1:]}{verb} {found[3]}?"
+
+
+def as_statement(question: str, answer: str) -> str | None:
+    """The question with its answer in place. Some come out as questions to be answered yes."""
+    question = question.strip().rstrip("?").strip()
+    verb = rf"did|does|do|{_AUXILIARY}"
+    circumstance = r"(?:when|where|(?:in |on )?(?:what|which) (?:year|month|date|city|country))"
+    if found := re.fullmatch(rf"(?i){circumstance} ({verb}) (.+?)(?: in| on)?", question):
+        link = "" if re.match(r"(?i)(in|on|at|after|before|during|when)\b", answer) else "in "
+        if found[1] == "did" and len(question) % 3:
+            return as_sentence(f"{found[2]} {link}{answer}")
+        return f"{found[1].capitalize()} {found[2]} {link}{answer}?"
+    if found := re.fullmatch(r"(?i)(?:what|who) (is|was|are|were) ((?:the|\S+'s) .+)", question):
+        is_passive = re.search(r"( (by|to|of|for|in|as|with|on|from)|ed)$", found[2])
+        return as_sentence(f"{found[2]} {'' if is_passive else found[1]} {answer}")
+    if found := re.fullmatch(rf"(?i){_WH}((?: \w+){{0,2}}?) (did|does|do) (.+)", question):
+        counted = found[1] if question.lower().startswith("how many") else ""
+        return as_sentence(f"{found[3]} {answer}{counted}")
+    if found := re.fullmatch(r"(?i)how many (.+)", question):
+        return as_sentence(f"{answer} {found[1]}")
+    if found := re.fullmatch(rf"(?i){_WH}(?: \w+){{0,2}}? ((?:\w+ed|{verb}) .+)", question):
+        return as_sentence(f"{answer} {found[1]}")
+    if found := re.fullmatch(rf"(?i)(\w+ .+ ){_WH}(?: \w+){{0,2}}", question):
+        return as_sentence(f"{found[1]}{answer}")
+    return None

@@ -1,0 +1,122 @@
+"""Batches for the verifier and the splicer."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import torch
+
+from qarac.consistency.verifier import LABELS
+from qarac.errors import InputError
+from qarac.model.pairs import UNLABELLED, Architecture, Pairs, SplicerModel, VerifierModel
+from qarac.model.tokens import padded
+from qarac.reasoning.splicer import word_tokens
+from qarac.reasoning.splices import LINKS, Splice, as_sentence
+from qarac.runtime.checkpoint import Checkpoint
+from qarac.runtime.marking import Marked, mark
+from qarac.training import corpora
+from qarac.training.corpora.rows import Claim, Premises
+from qarac.training.recipe import Recipe, checked
+from qarac.training.splicing import closest_splice, garbled
+from qarac.training.task import Draw
+
+R = TypeVar("R", Claim, Premises)
+
+_MAX_TOKENS = 192
+_SAME_MATTER = {"entailment": 1, "contradiction": 1, "neutral": UNLABELLED, "apart": 0}
+
+
+class _PairTask(Generic[R]):
+    """The recipe's `[batch]` gives the number of rows of each origin."""
+
+    def __init__(self, recipe: Recipe, folder: Path, kind: type[R]) -> None:
+        self._shape = checked(Architecture, recipe.model, "[model]")
+        self._sizes = recipe.batch
+        self._rows: dict[tuple[str, str], list[R]] = defaultdict(list)
+        for split in ("train", "dev"):
+            for row in corpora.load(folder, kind, split):
+                self._rows[split, row.origin].append(row)
+        origins = sorted({origin for split, origin in self._rows if split == "train"})
+        for origin, size in self._sizes.items():
+            if origin not in origins or not isinstance(size, int) or size < 1:
+                raise InputError(f"[batch] must give numbers of rows from: {', '.join(origins)}")
+        checkpoint = Checkpoint(self._shape.base)
+        self._weights, self._tokenizer = checkpoint.load(), checkpoint.tokenizer()
+        self._tokenizer.enable_truncation(min(_MAX_TOKENS, self._weights.max_tokens))
+
+    def _drawn(self, draw: Draw, length: Callable[[R], int]) -> list[R]:
+        return [
+            row
+            for origin, size in self._sizes.items()
+            if (rows := self._rows[draw.split, origin])
+            for row in draw.similar_rows(rows, size, length)
+        ]
+
+    def _stacked(self, inputs: Sequence[Marked]) -> Pairs:
+        pad = self._weights.config["pad_token_id"]
+        return Pairs(
+            padded([row.ids for row in inputs], pad=pad, limit=_MAX_TOKENS),
+            padded([row.type_ids for row in inputs], pad=0, limit=_MAX_TOKENS).ids,
+        )
+
+
+class VerifierTask(_PairTask[Claim]):
+    def __init__(self, recipe: Recipe, folder: Path) -> None:
+        super().__init__(recipe, folder, Claim)
+        self.module = VerifierModel(weights=self._weights, shape=self._shape)
+
+    def batch(self, draw: Draw) -> tuple[Any, ...]:
+        rows = self._drawn(draw, lambda row: len(row.evidence) + len(row.claim))
+        labels = [LABELS.index(row.label) if row.label in LABELS else UNLABELLED for row in rows]
+        return (
+            self._stacked([mark(self._tokenizer, (row.evidence, row.claim)) for row in rows]),
+            torch.tensor(labels),
+            torch.tensor([_SAME_MATTER[row.label] for row in rows]),
+        )
+
+
+class SplicerTask(_PairTask[Premises]):
+    def __init__(self, recipe: Recipe, folder: Path) -> None:
+        super().__init__(recipe, folder, Premises)
+        self._closest = cache(closest_splice)
+        self.module = SplicerModel(weights=self._weights, shape=self._shape)
+
+    def batch(self, draw: Draw) -> tuple[Any, ...]:
+        """Premises come in either order, and every second conclusion is garbled or left whole."""
+        rows = self._drawn(draw, lambda row: len(row.premise0) + len(row.premise1))
+        inputs, pointers, links, sentences = [], [], [], []
+        for row in rows:
+            premises = row.premise0, row.premise1
+            splice = self._closest(premises, row.conclusion) if row.conclusion else None
+            turn = draw.random.getrandbits(1)
+            inputs.append(mark(self._tokenizer, premises[::-1] if turn else premises))
+            pointers.append(_pointers(premises, inputs[-1], splice, turn))
+            links.append(LINKS.index(splice.link) if splice else UNLABELLED)
+            if splice and draw.random.getrandbits(1):
+                sentences.append((garbled(premises, splice, draw.random), 0))
+            elif splice:
+                sentences.append((as_sentence(row.conclusion), 1))
+        sentences = sentences or [(rows[0].premise0, 1)]
+        return (
+            self._stacked(inputs),
+            torch.tensor([int(bool(row.conclusion)) for row in rows]),
+            torch.tensor(pointers),
+            torch.tensor(links),
+            self._stacked([mark(self._tokenizer, [text]) for text, _ in sentences]),
+            torch.tensor([fluent for _, fluent in sentences]),
+        )
+
+
+def _pointers(
+    premises: tuple[str, str], marked: Marked, splice: Splice | None, turn: int
+) -> list[int]:
+    if splice is None:
+        return [UNLABELLED] * 4
+    found = []
+    for number, (start, end) in ((splice.first, splice.head), (1 - splice.first, splice.tail)):
+        tokens = word_tokens(premises[number], marked, number ^ turn)
+        inside = [edges for word, edges in tokens.items() if start <= word[0] < end]
+        found += [inside[0][0], inside[-1][1]] if inside else [UNLABELLED] * 2
+    return found
