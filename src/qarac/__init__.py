@@ -8,7 +8,21 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 from qarac.errors import InputError, QaracError, TruncationWarning
 from qarac.index import Index
-from qarac.results import Answer, Hit, Hits, Problem, Report, Source, Status
+from qarac.reasoning.conclusions import reason
+from qarac.results import (
+    Answer,
+    Check,
+    Conclusion,
+    Conflict,
+    Conflicts,
+    DocumentAnswer,
+    Hit,
+    Hits,
+    Problem,
+    Report,
+    Source,
+    Status,
+)
 from qarac.runtime.options import Runtime
 from qarac.vectors.model import Model, load
 
@@ -16,6 +30,11 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Answer",
+    "Check",
+    "Conclusion",
+    "Conflict",
+    "Conflicts",
+    "DocumentAnswer",
     "Hit",
     "Hits",
     "Index",
@@ -29,4 +48,5 @@ __all__ = [
     "Status",
     "TruncationWarning",
     "load",
+    "reason",
 ]

@@ -4,21 +4,25 @@ import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
 import platformdirs
 
-from qarac.answering.ask import ask
+from qarac.answering.ask import ask, ask_each
+from qarac.answering.readers import Readers
+from qarac.consistency import listing
+from qarac.consistency.checking import check, checked_claim
+from qarac.consistency.conflicts import Scan
+from qarac.consistency.drafts import check_draft
 from qarac.indexing import indexer
 from qarac.indexing.encoders import EncoderChoice
 from qarac.indexing.indexer import Progress
 from qarac.indexing.reports import status
-from qarac.results import Answer, Hits, Report, Status
+from qarac.results import Answer, Check, Conflict, Conflicts, DocumentAnswer, Hits, Report, Status
 from qarac.runtime.cross_encoder import CrossEncoder
 from qarac.runtime.options import Runtime, cache_folder
-from qarac.runtime.span_reader import SpanReader
 from qarac.search.retrieval import KEYWORD_WEIGHT, Retrieval
 from qarac.search.scope import Within, text_of
 from qarac.store import open_store
@@ -49,6 +53,7 @@ class Index:
         self._store = open_store(os.fspath(location or default))
         self._runtime = runtime or Runtime()
         self._encoder = EncoderChoice(model, self._runtime)
+        self._readers = Readers(self._runtime)
 
     @classmethod
     def of(
@@ -123,15 +128,73 @@ class Index:
         within: Within = None,
         keyword_weight: float = KEYWORD_WEIGHT,
         min_confidence: float | None = None,
+        infer: bool = True,
     ) -> Answer:
         """A short answer with its evidence, or a refusal if the documents don't give one.
 
         Args:
             within, keyword_weight: As for `search`.
             min_confidence: Decline below this instead of the calibrated default; 0 never declines.
+            infer: Join two statements when no one passage answers.
         """
         with self._retrieval(question, within, keyword_weight) as retrieval:
-            return ask(retrieval, self._reader, min_confidence)
+            return ask(retrieval, self._readers, min_confidence, infer=infer)
+
+    def ask_each(
+        self,
+        question: str,
+        *,
+        within: Within = None,
+        keyword_weight: float = KEYWORD_WEIGHT,
+        min_confidence: float | None = None,
+        progress: Progress = lambda done, total: None,
+    ) -> list[DocumentAnswer]:
+        """`ask`, of each file alone, in order of path."""
+        with self._retrieval(question, within, keyword_weight) as retrieval:
+            return ask_each(retrieval, self._readers, min_confidence, progress)
+
+    def check(self, claim: str, *, within: Within = None) -> Check:
+        """Whether the documents support a claim, refute it, do both or don't say."""
+        with self._retrieval(checked_claim(claim), within, KEYWORD_WEIGHT) as retrieval:
+            return check(retrieval, self._readers.judges)
+
+    def check_file(
+        self, path: StrPath, *, within: Within = None, progress: Progress = lambda done, total: None
+    ) -> list[Check]:
+        """`check` for each statement of a draft. Neither it nor a copy of it counts as evidence."""
+        with self._store.reading():
+            retrieve = partial(Retrieval, self._store, self._encoder.matching(self._store))
+            return check_draft(
+                _absolute(path),
+                self._store,
+                retrieve,
+                self._readers.judges,
+                within=within,
+                progress=progress,
+            )
+
+    def conflicts(
+        self,
+        *,
+        within: Within = None,
+        min_confidence: float | None = None,
+        progress: Progress = lambda done, total: None,
+    ) -> Conflicts:
+        """Sentences that contradict each other. The index remembers the work, for the next time.
+
+        Args:
+            within: Both sentences must be in these files.
+            min_confidence: In place of the default. Lower finds more, and more false alarms.
+        """
+        return listing.conflicts(self._store, self._scan(within), min_confidence, progress)
+
+    def dismiss(self, *conflicts: Conflict | str) -> None:
+        """Leave conflicts, or those with these ids, out of `conflicts` while both sentences stand."""
+        listing.dismiss(self._store, self._scan, conflicts)
+
+    def restore_dismissed(self) -> None:
+        """List every dismissed conflict again."""
+        listing.restore(self._store)
 
     def close(self) -> None:
         """Let go of the index's files. Using the object again opens them again."""
@@ -152,9 +215,10 @@ class Index:
             model = self._encoder.matching(self._store)
             yield Retrieval(self._store, model, query, within=within, keyword_weight=keyword_weight)
 
-    @cached_property
-    def _reader(self) -> SpanReader:
-        return SpanReader(runtime=self._runtime)
+    def _scan(self, within: Within = None) -> Scan:
+        with self._store.reading():
+            model = self._encoder.matching(self._store)
+            return Scan(self._store, model, self._readers.judges, within)
 
     @cached_property
     def _reranker(self) -> CrossEncoder:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["supported", "refuted", "disputed", "unknown"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,11 +62,13 @@ class Answer:
     """What the documents say in reply to a question.
 
     Attributes:
-        text: The short answer in the document's own words, or None if it wasn't found.
+        text: The short answer in the document's own words, or "yes" or "no". None if it wasn't found.
         confidence: The estimated chance that `text` is right; 0 when there is none.
         sources: The sentences that give the answer, best first.
         nearest: When there is no answer, the passages that came closest.
         notices: Why the answer may be incomplete, such as an empty or half-built index.
+        alternatives: Answers from other sources that can't be true together with this one.
+        inferred: No one source gives the answer. It is read from the `conclusion` of two.
     """
 
     text: str | None
@@ -71,6 +76,81 @@ class Answer:
     sources: tuple[Source, ...] = ()
     nearest: tuple[Hit, ...] = ()
     notices: tuple[str, ...] = ()
+    alternatives: tuple["Answer", ...] = ()
+    inferred: bool = False
+    conclusion: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DocumentAnswer:
+    """What one file says in reply to a question."""
+
+    path: str
+    answer: Answer
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Check:
+    """What the documents make of a claim.
+
+    Attributes:
+        verdict: "disputed" if some sentences support the claim and others refute it.
+        confidence: The verifier's, in the weaker side of a dispute; 0 when the verdict is "unknown".
+        sources: The `supporting` sentences and then the `refuting` ones, each best first.
+        draft: Where the claim stands, if it came from a file.
+    """
+
+    claim: str
+    verdict: Verdict
+    confidence: float
+    sources: tuple[Source, ...] = ()
+    supporting: tuple[Source, ...] = ()
+    refuting: tuple[Source, ...] = ()
+    draft: Source | None = None
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Conflict:
+    """Two sentences that can't both be true.
+
+    Attributes:
+        id: Stays the same while both quotes do, wherever they move.
+        first_marks, second_marks: The words that only one quote has, as offsets in that quote.
+        repeats: Other pairs that are the same disagreement.
+    """
+
+    id: str
+    first: Source
+    second: Source
+    confidence: float
+    first_marks: tuple[tuple[int, int], ...] = ()
+    second_marks: tuple[tuple[int, int], ...] = ()
+    repeats: tuple["Conflict", ...] = ()
+
+
+class Conflicts(list[Conflict]):
+    """Conflicts, best first, with `notices` as for `Hits`. `dismissed` counts those left out."""
+
+    def __init__(
+        self, conflicts: Iterable[Conflict] = (), notices: Iterable[str] = (), dismissed: int = 0
+    ) -> None:
+        super().__init__(conflicts)
+        self.notices = tuple(notices)
+        self.dismissed = dismissed
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Conclusion:
+    """What follows from two premises.
+
+    Attributes:
+        text: None if nothing does.
+        confidence: The estimated chance that something follows; 0 when there is no `text`.
+    """
+
+    text: str | None
+    confidence: float
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,31 +1,72 @@
 """Chooses among candidate answers, or declines."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 
+from qarac.answering import yes_or_no
 from qarac.answering.candidates import Candidate, candidates
 from qarac.answering.confidence import Calibration, shipped
+from qarac.answering.inference import inferred
+from qarac.answering.readers import Readers
+from qarac.answering.rivals import rivals
 from qarac.answering.wording import normalise
 from qarac.errors import InputError
-from qarac.results import Answer
-from qarac.runtime.span_reader import SpanReader
+from qarac.indexing.indexer import Progress
+from qarac.results import Answer, DocumentAnswer
 from qarac.search.retrieval import Retrieval
+
+MAX_DOCUMENTS = 2000
 
 _SURE = 0.6  # No further passage is read after an answer with this confidence.
 _NEAREST = 3
 
 
-def ask(retrieval: Retrieval, reader: SpanReader, min_confidence: float | None = None) -> Answer:
-    calibration = shipped()
-    threshold = calibration.threshold if min_confidence is None else min_confidence
-    if not 0 <= threshold <= 1:
-        raise InputError(f"The minimum confidence must be from 0 to 1, not {threshold}")
-
-    ranked = weigh(candidates(retrieval, reader), calibration, enough=max(_SURE, threshold))
-    if not ranked or ranked[0][0] < threshold:
+def ask(
+    retrieval: Retrieval,
+    readers: Readers,
+    min_confidence: float | None = None,
+    *,
+    infer: bool = True,
+) -> Answer:
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise InputError(f"The minimum confidence must be from 0 to 1, not {min_confidence}")
+    if yes_or_no.is_polar(retrieval.query.text):
+        answer = yes_or_no.answer(retrieval, readers.judges, min_confidence)
+    else:
+        threshold = shipped().threshold if min_confidence is None else min_confidence
+        answer = _span(retrieval, readers, threshold, infer)
+    if answer is None:
         nearest = tuple(map(retrieval.hit, islice(retrieval.evidence(), _NEAREST)))
-        return Answer(text=None, confidence=0.0, nearest=nearest, notices=retrieval.notices())
+        answer = Answer(text=None, confidence=0.0, nearest=nearest)
+    return replace(answer, notices=retrieval.notices())
 
+
+def ask_each(
+    retrieval: Retrieval, readers: Readers, min_confidence: float | None, progress: Progress
+) -> list[DocumentAnswer]:
+    searches = retrieval.by_document()
+    if len(searches) > MAX_DOCUMENTS:
+        raise InputError(
+            f"There are {len(searches):,} documents, and at most {MAX_DOCUMENTS:,} can be asked in "
+            "turn. Choose some with `within`."
+        )
+    rows = []
+    for done, (files, search) in enumerate(searches, 1):
+        answer = ask(search, readers, min_confidence)
+        rows += [DocumentAnswer(path=str(file.path), answer=answer) for file in files]
+        progress(done, len(searches))
+    return rows
+
+
+def _span(retrieval: Retrieval, readers: Readers, threshold: float, infer: bool) -> Answer | None:
+    ranked = weigh(candidates(retrieval, readers.spans), shipped(), enough=max(_SURE, threshold))
+    if infer and ranked:
+        joined = inferred(retrieval, readers, *ranked[0])
+        if joined and joined.confidence >= threshold:
+            return joined
+    if not ranked or ranked[0][0] < threshold:
+        return None
     confidence, best = ranked[0]
     agreeing = (
         source
@@ -34,7 +75,10 @@ def ask(retrieval: Retrieval, reader: SpanReader, min_confidence: float | None =
         for source in other.sources
     )
     return Answer(
-        text=best.text, confidence=confidence, sources=tuple(agreeing), notices=retrieval.notices()
+        text=best.text,
+        confidence=confidence,
+        sources=tuple(agreeing),
+        alternatives=rivals(retrieval, readers, ranked),
     )
 
 

@@ -34,24 +34,30 @@ class Candidate:
     text: str
     sources: tuple[Source, ...]
     signals: Signals
+    evidence: Evidence
 
 
 def candidates(retrieval: Retrieval, reader: SpanReader) -> Iterator[Candidate]:
     """The best span of each leading passage. A passage is read only when its turn comes."""
-    leading = list(islice(retrieval.evidence(), MAX_PASSAGES))
-    for evidence in leading:
-        if candidate := _read(retrieval, reader, evidence, leading[0].score - evidence.score):
-            yield candidate
+    return filter(None, (read(retrieval, reader, evidence) for evidence in leading(retrieval)))
 
 
-def _read(
-    retrieval: Retrieval, reader: SpanReader, evidence: Evidence, lag: float
-) -> Candidate | None:
+def leading(retrieval: Retrieval) -> list[Evidence]:
+    return list(islice(retrieval.evidence(), MAX_PASSAGES))
+
+
+def coverage(retrieval: Retrieval, evidence: Evidence) -> float:
+    names = " ".join(file.path.stem for file in evidence.files)
+    return retrieval.query.coverage(f"{names} {evidence.passage.with_context}")
+
+
+def read(retrieval: Retrieval, reader: SpanReader, evidence: Evidence) -> Candidate | None:
+    """The best span of one passage."""
     passage, query = evidence.passage, retrieval.query
     prefix = f"{passage.context}\n" if passage.context else ""
     # The reader learned from unbroken paragraphs. One space for one break keeps the offsets.
     text = (prefix + passage.text.rstrip()).replace("\n", " ")
-    span = reader.read(_as_question(query.text), text, skip=len(prefix))
+    span = reader.read(as_question(query.text), text, skip=len(prefix))
     if span is None:
         return None
     start, end = (offset - len(prefix) + passage.start for offset in (span.start, span.end))
@@ -60,12 +66,12 @@ def _read(
     ]
     if not sentences:
         return None
-    names = " ".join(file.path.stem for file in evidence.files)
     words = passage.between(max(start, sentences[0].start), min(end, sentences[-1].end))
-    signals = Signals(span.margin, evidence.similarity, query.coverage(f"{names} {text}"), lag)
-    return Candidate(" ".join(words.split()), evidence.cite(sentences), signals)
+    lag = next(retrieval.evidence()).score - evidence.score
+    signals = Signals(span.margin, evidence.similarity, coverage(retrieval, evidence), lag)
+    return Candidate(" ".join(words.split()), evidence.cite(sentences), signals, evidence)
 
 
-def _as_question(text: str) -> str:
+def as_question(text: str) -> str:
     """People type "who signed it"; the reader learned from "Who signed it?"."""
     return text[:1].upper() + text[1:] + ("" if text.endswith(("?", ".")) else "?")

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import qarac
-from qarac.cli import evaluate, indexing, querying, training, vectors
+from qarac.cli import checking, evaluate, indexing, querying, reasoning, training, vectors
 from qarac.cli.terminal import Exit, notify
 from qarac.errors import InputError, QaracError
 
@@ -23,6 +23,9 @@ app = typer.Typer(
 app.command()(indexing.index)
 app.command()(querying.ask)
 app.command()(querying.search)
+app.command()(checking.check)
+app.command()(checking.conflicts)
+app.command()(reasoning.reason)
 app.command()(indexing.status)
 app.command()(indexing.remove)
 for command in (

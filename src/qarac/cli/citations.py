@@ -1,6 +1,8 @@
 """Sources and hits as a person reads them."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from rich.text import Text
 
@@ -12,22 +14,46 @@ _AROUND = 120  # Characters of a passage shown on each side of its best sentence
 
 def place(source: Source) -> Text:
     """Such as `lease.pdf, page 3, under "Rent"`."""
+    inside = spot(source)
+    return safe(short_path(source.path), "cyan") + (
+        Text(", ", "dim") + inside if inside else inside
+    )
+
+
+def spot(source: Source) -> Text:
+    """The place without its file."""
     fields = {"page": source.page, "slide": source.slide, "sheet": source.sheet, "row": source.row}
     if source.row is None or source.path.lower().endswith((".md", ".rst", ".jsonl")):
         fields["line"] = source.line
     details = [f"{name} {value}" for name, value in fields.items() if value is not None]
     if source.heading and source.heading != source.sheet:
         details.append(f'under "{source.heading}"')
-    return safe(short_path(source.path), "cyan") + safe(
-        _one_line("".join(f", {d}" for d in details)), "dim"
-    )
+    return safe(_one_line(", ".join(details)), "dim")
 
 
 def quote(source: Source, answer: str) -> Text:
     """The source's words, with the answer marked in them."""
     text = safe(f'"{_one_line(source.quote)}"')
-    text.highlight_words([safe(answer).plain], "bold yellow")
+    if answer:
+        text.highlight_words([safe(answer).plain], "bold yellow")
     return text
+
+
+def marked(source: Source, marks: Iterable[tuple[int, int]]) -> Text:
+    """The source's words, with these spans of them marked."""
+    text = safe(f'"{_one_line(source.quote)}"')
+    for span in marks:
+        start, end = (1 + len(_one_line(source.quote[:offset])) for offset in span)
+        text.stylize("bold yellow", start, end)
+    return text
+
+
+def quoted(sources: Iterable[Source], answer: str = "") -> Iterator[Text]:
+    """Each quote once, above its places."""
+    for _, group in groupby(sources, lambda source: source.quote):
+        places = list(group)
+        yield quote(places[0], answer)
+        yield from (Text("  ") + place(source) for source in places)
 
 
 def excerpt(hit: Hit) -> Text:

@@ -1,16 +1,18 @@
 """`ask` and `search`."""
 
-from itertools import groupby
-from typing import Annotated
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, Any
 
 import typer
+from rich.table import Table
 from rich.text import Text
 from typer import Argument, Option
 
-from qarac import Answer
+from qarac import Answer, DocumentAnswer
 from qarac.cli import citations
 from qarac.cli.options import In, Json, KeywordWeight, Location, ModelName, Within, open_index
-from qarac.cli.terminal import Exit, notify, safe, show, show_json
+from qarac.cli.terminal import Exit, notify, progress_bar, safe, short_path, show, show_json
 from qarac.search.retrieval import KEYWORD_WEIGHT
 
 
@@ -24,22 +26,28 @@ def ask(
         float | None,
         Option(help="Decline below this, not the calibrated default. 0 never declines."),
     ] = None,
+    each: Annotated[bool, Option("--each", help="Answer for each document, as a table.")] = False,
+    infer: Annotated[bool, Option(help="Join two statements when no one passage answers.")] = True,
     model: ModelName = None,
     as_json: Json = False,
 ) -> None:
     """Answer a question and quote the evidence, or say that it isn't there."""
-    answer = open_index(location, folder, model).ask(
-        " ".join(question),
-        within=within or None,
-        keyword_weight=keyword_weight,
-        min_confidence=min_confidence,
-    )
-    if as_json:
-        show_json(answer)
+    index, text = open_index(location, folder, model), " ".join(question)
+    options: dict[str, Any] = {
+        "within": within or None,
+        "keyword_weight": keyword_weight,
+        "min_confidence": min_confidence,
+    }
+    if each:
+        with progress_bar() as progress:
+            rows = index.ask_each(text, progress=partial(progress, "Asking"), **options)
+        (show_json if as_json else _show_table)(rows)
+        answers = [row.answer for row in rows]
     else:
-        _show_answer(answer)
-    notify(*answer.notices)
-    if answer.text is None:
+        answers = [index.ask(text, infer=infer, **options)]
+        (show_json if as_json else _show_answer)(answers[0])
+    notify(*dict.fromkeys(notice for answer in answers for notice in answer.notices))
+    if all(answer.text is None for answer in answers):
         raise typer.Exit(Exit.NOT_FOUND)
 
 
@@ -72,16 +80,41 @@ def search(
         raise typer.Exit(Exit.NOT_FOUND)
 
 
+def _show_table(rows: Sequence[DocumentAnswer]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for heading in ("Document", "Answer", "Confidence", "Where"):
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        name = safe(short_path(row.path), "cyan")
+        if row.answer.text is None:
+            table.add_row(name, Text("not found", "dim"))
+            continue
+        for answer in (row.answer, *row.answer.alternatives):
+            text = safe(f"{answer.text}{' (inferred)' * answer.inferred}", "bold")
+            table.add_row(name, text, f"{answer.confidence:.0%}", citations.spot(answer.sources[0]))
+    show(table if rows else "There are no documents to ask.")
+
+
+def _show_found(answer: Answer) -> None:
+    kind = "inferred, " if answer.inferred else ""
+    show(
+        safe(answer.text or "", "bold")
+        + Text(f"  ({kind}confidence {answer.confidence:.0%})", "not bold dim")
+    )
+    if answer.conclusion:
+        show("", safe(f"{answer.conclusion} This follows from:"))
+    is_span = answer.text not in ("yes", "no")
+    show("", *citations.quoted(answer.sources, (answer.text or "") * is_span))
+
+
 def _show_answer(answer: Answer) -> None:
     if answer.text is not None:
-        show(
-            safe(answer.text, "bold")
-            + Text(f"  (confidence {answer.confidence:.0%})", "not bold dim")
-        )
-        for _, group in groupby(answer.sources, lambda source: source.quote):
-            sources = list(group)
-            show("", citations.quote(sources[0], answer.text))
-            show(*(Text("  ") + citations.place(source) for source in sources))
+        if answer.alternatives:
+            show(Text("Your documents give different answers.", "bold yellow"), "")
+        _show_found(answer)
+        for other in answer.alternatives:
+            show("")
+            _show_found(other)
     elif answer.nearest:
         verdict = (
             "Not found in what could be searched."

@@ -18,17 +18,20 @@ class Alignment:
             others in its units.
         clashes: A quantity differs from the evidence's of the same kind.
         exceeds: A quantity is not in the evidence, or is more exact than it is there.
+        is_of_another_time: Both a year and an amount differ, as two years' figures do.
     """
 
     claim: str
     clashes: bool
     exceeds: bool
+    is_of_another_time: bool
 
 
 def align(evidence: str, claim: str) -> Alignment:
     given, claimed = quantities(evidence), quantities(claim)
     spare = [mine for mine in given if not any(map(mine.agrees, claimed))]
-    clashes = exceeds = False
+    clashing: list[Quantity] = []
+    exceeds = False
     for quantity in reversed(claimed):
         wording = None
         if agreeing := [mine for mine in given if mine.agrees(quantity)]:
@@ -37,11 +40,14 @@ def align(evidence: str, claim: str) -> Alignment:
             wording = evidence[slice(*best.span)]
         else:
             rival = next((mine for mine in spare if mine.measures_as(quantity)), None)
-            clashes, exceeds = clashes or rival is not None, True
+            clashing += [quantity] * (rival is not None)
+            exceeds = True
             wording = rival.restate(quantity) if isinstance(rival, Amount) else None
         if wording:
             claim = claim[: quantity.span[0]] + wording + claim[quantity.span[1] :]
-    return Alignment(claim, clashes, exceeds)
+    has_year = any(isinstance(other, Moment) and other.has_year for other in clashing)
+    has_amount = any(isinstance(other, Amount) for other in clashing)
+    return Alignment(claim, bool(clashing), exceeds, has_year and has_amount)
 
 
 @lru_cache(maxsize=4096)

@@ -37,6 +37,10 @@ class Moment:
     span: Span
     readings: frozenset[Parts]
 
+    @property
+    def has_year(self) -> bool:
+        return any("year" in dict(reading) for reading in self.readings)
+
     def measures_as(self, other: object) -> bool:
         return any(dict(mine).keys() & dict(theirs).keys() for mine, theirs in self._pairs(other))
 

@@ -32,10 +32,19 @@ class Statement:
 
 
 class Judgement(NamedTuple):
-    """Two chances. What is left over is that the evidence doesn't settle the claim."""
+    """Two chances. What is left over is that the evidence doesn't settle the claim.
+
+    Attributes:
+        label: The likeliest of `LABELS`, if the two are taken to be about the same matter.
+    """
 
     supports: float
     refutes: float
+    label: str
+
+    @property
+    def strength(self) -> float:
+        return self.supports + self.refutes
 
 
 class Verifier:
@@ -57,6 +66,8 @@ class Verifier:
 
     def judge(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Judgement]:
         """What each pair's first statement, the evidence, makes of its second, the claim."""
+        if not pairs:
+            return []
         prepared = [as_read(*pair) for pair in pairs]
         inputs = [mark(self._network.tokenizer, texts) for texts, _ in prepared]
         return [
@@ -91,6 +102,9 @@ def _judgement(logits: Floats, alignment: Alignment) -> Judgement:
     """A claim that the model takes for a restatement, but whose numbers differ, is refuted."""
     odds = np.exp(logits[:3] - logits[:3].max())
     refutes, supports, _ = (odds / odds.sum() * (1 + np.tanh(logits[3] / 2)) / 2).tolist()
+    label = LABELS[odds.argmax()]
+    if alignment.is_of_another_time:
+        return Judgement(0.0, 0.0, label)
     if alignment.clashes:
-        return Judgement(0.0, refutes + supports)
-    return Judgement(0.0 if alignment.exceeds else supports, refutes)
+        return Judgement(0.0, refutes + supports, label)
+    return Judgement(0.0 if alignment.exceeds else supports, refutes, label)

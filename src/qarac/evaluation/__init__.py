@@ -9,6 +9,9 @@ from qarac.evaluation import collections
 from qarac.evaluation.answers import score_answers, score_declining, score_search
 from qarac.evaluation.bench import Bench, Figures, TaskProgress
 from qarac.evaluation.calibration import fit_calibration
+from qarac.evaluation.claims import score_entailment, score_unknowns, score_verdicts
+from qarac.evaluation.conclusions import score_conclusions, score_two_steps
+from qarac.evaluation.contradictions import score_conflicts
 from qarac.evaluation.coreference import score_gap
 from qarac.evaluation.files import score_files
 from qarac.evaluation.objectives import score_model
@@ -33,6 +36,12 @@ EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
     ),
     "scifact": ("Search on SciFact", lambda bench: score_search(bench, collections.scifact(bench))),
     "documents": ("Answers and their places, on real files of many formats", score_files),
+    "conflicts": ("False alarms and planted contradictions in Wikipedia articles", score_conflicts),
+    "multinli": ("The verifier on MultiNLI", score_entailment),
+    "scifact-claims": ("Verdicts of `check` on SciFact", score_verdicts),
+    "unknown-claims": ("How often `check` says unknown of other subjects", score_unknowns),
+    "avicenna": ("Whether anything follows, and what", score_conclusions),
+    "qasc": ("Two-step answers beside single-step ones", score_two_steps),
     "model": ("The four QARAC objectives", score_model),
     "gap": ("Pronouns on GAP, by gender", score_gap),
     "calibration": ("Fits the confidence of `ask` on dev data", fit_calibration),

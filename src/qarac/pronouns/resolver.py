@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
@@ -43,15 +44,19 @@ class Resolver:
         *,
         threshold: float = THRESHOLD,
     ) -> None:
-        source = Trained(Path(name or DEFAULT), "pronouns")
         self.threshold = threshold
-        self._size = Architecture(**source.settings).window
-        self._network = Network(source, pointer_graph, runtime or Runtime())
-        self._network.tokenizer.no_truncation()
+        self._source = Trained(Path(name or DEFAULT), "pronouns")
+        self._size = Architecture(**self._source.settings).window
+        self._runtime = runtime or Runtime()
+
+    @property
+    def identity(self) -> str:
+        """A string that changes whenever the links may."""
+        return f"{self._source.identity}@{self.threshold}"
 
     def links(self, text: str) -> list[Link]:
         """The pronouns that have a confident antecedent, in the order of the text."""
-        return self._links([text])[0]
+        return self.links_in([text])[0]
 
     def resolve_sentences(self, paragraphs: Sequence[Sequence[str]]) -> list[list[str]]:
         """Each paragraph's sentences, read together and returned apart with pronouns replaced."""
@@ -60,7 +65,7 @@ class Resolver:
         texts = [_BOUNDARY.join(sentences) for sentences in paragraphs]
         return [
             [rewrite(text, links, span) for span in _spans(sentences)]
-            for sentences, text, links in zip(paragraphs, texts, self._links(texts), strict=True)
+            for sentences, text, links in zip(paragraphs, texts, self.links_in(texts), strict=True)
         ]
 
     def candidates(self, texts: Sequence[str]) -> list[dict[Span, Candidates]]:
@@ -77,7 +82,8 @@ class Resolver:
             found[number] |= result
         return found
 
-    def _links(self, texts: Sequence[str]) -> list[list[Link]]:
+    def links_in(self, texts: Sequence[str]) -> list[list[Link]]:
+        """`links` for many texts at once."""
         return [
             [
                 link
@@ -87,6 +93,12 @@ class Resolver:
             ]
             for text, found in zip(texts, self.candidates(texts), strict=True)
         ]
+
+    @cached_property
+    def _network(self) -> Network:
+        network = Network(self._source, pointer_graph, self._runtime)
+        network.tokenizer.no_truncation()
+        return network
 
     def _read(self, window: Window) -> dict[Span, Candidates]:
         (maps,) = self._network.call(ids=window.ids[None], capitals=window.capitals[None])["maps"]

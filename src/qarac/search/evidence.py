@@ -19,8 +19,8 @@ class Evidence:
 
     passage: Passage
     files: tuple[File, ...]
-    score: float
-    similarity: float
+    score: float = 0.0
+    similarity: float = 0.0
 
     def cite(self, sentences: Sequence[Quotable]) -> tuple[Source, ...]:
         """A run of the passage's sentences, as one source for each file."""

@@ -15,7 +15,7 @@ MAX_QUERY_CHARACTERS = 2000
 # A term in this many passages says little, and ranking all of them would be most of a search's time.
 _COMMON = 10_000
 _PRIOR_PASSAGES = 100  # In a tiny index, a word is not common just because it occurs.
-_FUNCTION_WORDS = """a about an and are as at be been by can could did do does for from had has have how
+FUNCTION_WORDS = """a about an and are as at be been by can could did do does for from had has have how
     i in into is it its many me much my of on or our s should that the their there these this those to
     was we were what when where which who whom whose why will with would you your"""
 _WORD = re.compile(r"\w+(?:[-._/:@+#]+\w+)*[+#]*")
@@ -55,7 +55,7 @@ def parse(text: str, store: Store) -> Query:
     text = " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())
 
     words = _WORD.findall(text)
-    stop = set(_FUNCTION_WORDS.split())
+    stop = set(FUNCTION_WORDS.split())
     telling = [
         word for word in words if word.lower() not in stop or (word.isupper() and len(word) > 1)
     ]

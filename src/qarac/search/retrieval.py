@@ -1,6 +1,7 @@
 """Ranks an index's passages for one query."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from itertools import islice
@@ -47,18 +48,22 @@ class Retrieval:
         if not 0 <= keyword_weight <= 1:
             raise InputError(f"The keyword weight must be from 0 to 1, not {keyword_weight}")
         self.query = parse(query, store)
-        self._store = store
+        self.store = store
         self._model = model
         self._weight = keyword_weight
         self._allowed = None if within is None else select(store.files(), within)
         self._outdated: set[File] = set()
+        self._rankings: dict[int, list[tuple[int, float, float]]] = {}
         self._vector = unit(model.encode_questions([self.query.text], part="topic"))[0]
 
     def evidence(self, depth: int = 0) -> Iterator[Evidence]:
         """Passages, best first, from files that haven't changed since they were indexed."""
         current_files = cache(self._current_files)
-        for number, score, similarity in self._ranked(max(depth, _KEYWORD_CANDIDATES)):
-            digest, passage = self._store.passage(number)
+        depth = max(depth, _KEYWORD_CANDIDATES)
+        if depth not in self._rankings:
+            self._rankings[depth] = self._ranked(depth)
+        for number, score, similarity in self._rankings[depth]:
+            digest, passage = self.store.passage(number)
             if files := current_files(digest):
                 yield Evidence(passage, files, score, similarity)
 
@@ -86,7 +91,7 @@ class Retrieval:
             for text in texts
         ]
         if len(texts) > 1 and not any(scores):
-            scores = (unit(self._model.encode_answers(texts, part="topic")) @ self._vector).tolist()
+            scores = self.similarities(texts)
         best = max(range(len(texts)), key=lambda number: (scores[number], len(texts[number])))
         source, *copies = evidence.cite([passage.sentences[best]])
         return Hit(
@@ -97,25 +102,37 @@ class Retrieval:
             copies=tuple(copies),
         )
 
+    def similarities(self, texts: Sequence[str]) -> list[float]:
+        """The cosine between the query and each text."""
+        cosines: list[float] = (
+            unit(self._model.encode_answers(texts, part="topic")) @ self._vector
+        ).tolist()
+        return cosines
+
+    def asking(self, query: str) -> "Retrieval":
+        """Another query's search, in the same files."""
+        return Retrieval(
+            self.store, self._model, query, within=self._allowed, keyword_weight=self._weight
+        )
+
+    def by_document(self) -> list[tuple[list[File], "Retrieval"]]:
+        """The same search in each document alone, with the files that hold it, in order of path."""
+        copies: dict[str, list[File]] = {}
+        files = self.store.files() if self._allowed is None else self._allowed
+        for file in sorted(files, key=lambda file: file.path):
+            if file.digest:
+                copies.setdefault(file.digest, []).append(file)
+        searches = [(held, copy(self)) for held in copies.values()]
+        for held, search in searches:
+            search._allowed, search._outdated, search._rankings = set(held), set(), {}
+        return searches
+
     def notices(self) -> tuple[str, ...]:
         """What a person should know before trusting the results so far."""
-        notices = []
-        if not all(root.complete for root in self._store.roots()):
-            notices.append(
-                "The index is only partly built. If `qarac index` isn't running, run it to finish."
-            )
-        elif not self._store.count_passages():
-            notices.append("The index is empty. Add documents with `qarac index FOLDER`.")
-        if self._outdated:
-            first, *others = sorted(str(file.path) for file in self._outdated)
-            names = f"{first} and {len(others)} more" if others else first
-            notices.append(
-                f"Left out because of changes since indexing: {names}. Run `qarac index`."
-            )
-        return tuple(notices)
+        return notices(self.store, self._outdated)
 
     def _ranked(self, depth: int) -> list[tuple[int, float, float]]:
-        store, weight = self._store, self._weight
+        store, weight = self.store, self._weight
         scope = (
             None
             if self._allowed is None
@@ -142,8 +159,24 @@ class Retrieval:
     def _current_files(self, digest: str) -> tuple[File, ...]:
         files = [
             file
-            for file in self._store.files(digest)
+            for file in self.store.files(digest)
             if self._allowed is None or file in self._allowed
         ]
         self._outdated.update(filter(is_outdated, files))
         return tuple(file for file in files if file not in self._outdated)
+
+
+def notices(store: Store, outdated: Collection[File]) -> tuple[str, ...]:
+    """Why results from this store may be incomplete."""
+    found = []
+    if not all(root.complete for root in store.roots()):
+        found.append(
+            "The index is only partly built. If `qarac index` isn't running, run it to finish."
+        )
+    elif not store.count_passages():
+        found.append("The index is empty. Add documents with `qarac index FOLDER`.")
+    if outdated:
+        first, *others = sorted(str(file.path) for file in outdated)
+        names = f"{first} and {len(others)} more" if others else first
+        found.append(f"Left out because of changes since indexing: {names}. Run `qarac index`.")
+    return tuple(found)

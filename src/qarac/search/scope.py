@@ -10,17 +10,19 @@ from qarac.results import Hit, Source
 from qarac.store.protocol import Store
 from qarac.store.records import File
 
-Target = str | os.PathLike[str] | Source | Hit
+Target = str | os.PathLike[str] | Source | Hit | File
 Within = Target | Iterable[Target] | None
 
 
 def select(files: Sequence[File], within: Target | Iterable[Target]) -> set[File]:
     """The indexed files that paths, globs or earlier results name."""
-    targets = [within] if isinstance(within, str | os.PathLike | Source | Hit) else within
+    targets = [within] if isinstance(within, str | os.PathLike | Source | Hit | File) else within
     indexed = {file.path: file for file in files if file.digest}
     chosen = set()
     for target in targets:
-        if isinstance(target, Hit | Source):
+        if isinstance(target, File):
+            chosen.add(target)
+        elif isinstance(target, Hit | Source):
             sources = [target.source, *target.copies] if isinstance(target, Hit) else [target]
             chosen |= {
                 indexed[path] for source in sources if (path := Path(source.path)) in indexed

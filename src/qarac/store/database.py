@@ -64,6 +64,15 @@ class Database:
                 self._check_format()
                 yield
 
+    @contextmanager
+    def annotating(self) -> Iterator[None]:
+        """One transaction that leaves the documents alone, and so needs no writer's lock."""
+        self._require()
+        with self._explained():
+            self._check_format()
+            with self.connection:
+                yield
+
     def _require(self) -> None:
         if not self.exists():
             raise InputError(

@@ -13,6 +13,8 @@ from qarac.store.terms import Phrase
 Scope = Collection[str] | None
 """The digests of the documents to look in, or None for all."""
 
+OPENING = 4
+
 
 class Store(Protocol):
     """An index's data. Any number of threads and processes may read while one writes.
@@ -47,6 +49,9 @@ class Store(Protocol):
 
     def content(self, digest: str) -> Content: ...
 
+    def opening(self, digest: str) -> list[Passage]:
+        """A document's first `OPENING` passages."""
+
     def passage(self, number: int) -> tuple[str, Passage]:
         """A passage that a search returned, with its document's digest."""
 
@@ -77,3 +82,9 @@ class Store(Protocol):
 
     def set_encoder(self, encoder: Encoder, encode: Callable[[Sequence[Passage]], Codes]) -> None:
         """Record the encoder and replace every passage's vector with its own."""
+
+    def notes(self, kind: str) -> dict[str, bytes]:
+        """What was saved beside the documents, such as dismissals and remembered judgements."""
+
+    def save_notes(self, kind: str, notes: Mapping[str, bytes | None], /) -> None:
+        """None drops a note. Anyone may do this, without being the writer, but not while reading."""

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarac.documents.document import Place
+from qarac.store import notes
 from qarac.store.database import FORMAT, Database
-from qarac.store.protocol import Scope
+from qarac.store.protocol import OPENING, Scope
 from qarac.store.records import Codes, Content, Encoder, File, Passage, Quotable, Reading, Root
 from qarac.store.signs import SignTable, sign_bits
 from qarac.store.terms import Phrase, terms
@@ -87,6 +88,10 @@ class SqliteStore:
         return Content(
             digest, _reading(*reading), list(passages.values()), self.codes(list(passages))
         )
+
+    def opening(self, digest: str) -> list[Passage]:
+        first = f"{_PASSAGES} WHERE document IN {_DOCUMENTS} ORDER BY id LIMIT {OPENING}"
+        return [_passage(*row[1:]) for row in self._sql(first, {"scope": _json([digest])})]
 
     def passage(self, number: int) -> tuple[str, Passage]:
         ((digest, *passage),) = self._sql(
@@ -186,6 +191,12 @@ class SqliteStore:
                     [row[0] for row in rows], encode([_passage(*row[1:]) for row in rows])
                 )
                 last = rows[-1][0]
+
+    def notes(self, kind: str) -> dict[str, bytes]:
+        return notes.read(self._database, kind)
+
+    def save_notes(self, kind: str, saved: Mapping[str, bytes | None], /) -> None:
+        notes.save(self._database, kind, saved)
 
     def _insert(self, content: Content) -> None:
         name = self._name(content.digest)

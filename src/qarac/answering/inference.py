@@ -1,0 +1,106 @@
+"""Two-step answers: join two statements, and read the answer from their conclusion."""
+
+from collections.abc import Iterator
+from heapq import nlargest
+from itertools import islice
+from typing import NamedTuple
+
+from qarac.answering.candidates import Candidate, Signals, as_question
+from qarac.answering.confidence import shipped
+from qarac.answering.readers import Readers
+from qarac.answering.wording import normalise
+from qarac.consistency.statements import is_statement
+from qarac.results import Answer, Source
+from qarac.runtime.marking import stems
+from qarac.search.query import FUNCTION_WORDS
+from qarac.search.retrieval import Retrieval
+
+_LONGEST = 200  # Characters. The splicer learned from short statements.
+_COMPLETE = 0.95  # A passage with this much of the question's wording needs no second.
+_PASSAGES = 8
+_FIRST_STEPS = 2
+_JOINED = 4
+_TOGETHER = 0.6  # The least of the question's wording that two statements must hold between them.
+_FOLLOWS = 0.3
+_SINGLE = 1.0
+_BONUS = 0.0
+
+
+class _Fact(NamedTuple):
+    text: str
+    sources: tuple[Source, ...]
+
+
+def inferred(
+    retrieval: Retrieval, readers: Readers, confidence: float, single: Candidate
+) -> Answer | None:
+    """An answer that is better than the best of a single passage, which has this confidence."""
+    if single.signals.coverage >= _COMPLETE or confidence >= _SINGLE:
+        return None
+    pairs = _pairs(retrieval, single.signals.coverage)
+    if not pairs:
+        return None
+    conclusions = readers.reasoner.conclude(
+        [(one.text, other.text) for one, other in pairs], _FOLLOWS
+    )
+    answers = [
+        answer
+        for pair, conclusion in zip(pairs, conclusions, strict=True)
+        if conclusion.text and (answer := _read(retrieval, readers, conclusion.text, pair))
+    ]
+    best = max(answers, key=lambda answer: answer.confidence, default=None)
+    if best is None or best.confidence + _BONUS <= confidence:
+        return None
+    is_known = normalise(best.text or "") == normalise(single.text)
+    return None if is_known and confidence >= shipped().threshold else best
+
+
+def _pairs(retrieval: Retrieval, to_beat: float) -> list[tuple[_Fact, _Fact]]:
+    """Statements that share a word of their own, and hold more of the question together."""
+    query = retrieval.query
+    asked = stems(f"{query.text} {FUNCTION_WORDS}")
+    leading = list(_facts(retrieval))
+    scores = {}
+    for first in nlargest(_FIRST_STEPS, leading, key=lambda fact: query.coverage(fact.text)):
+        held = stems(first.text)
+        if not query.coverage(first.text) or not held - asked:
+            continue
+        # What the question still lacks, and what the first statement adds to it.
+        onward = [word for word in query.text.split() if stems(word) - held]
+        onward += [word for word in first.text.split() if stems(word) - asked]
+        for second in dict.fromkeys([*_facts(retrieval.asking(" ".join(onward)[:1000])), *leading]):
+            together = query.coverage(f"{first.text} {second.text}")
+            alone = max(to_beat, query.coverage(first.text), query.coverage(second.text))
+            bridge = held & stems(second.text) - asked
+            if bridge and together > alone and together >= _TOGETHER:
+                pair = (first, second) if first.text < second.text else (second, first)
+                scores[pair] = together + len(bridge) / len(held - asked) / 4
+    return nlargest(_JOINED, scores, key=scores.__getitem__)
+
+
+def _facts(retrieval: Retrieval) -> Iterator[_Fact]:
+    for evidence in islice(retrieval.evidence(), _PASSAGES):
+        for sentence in evidence.passage.sentences:
+            if sentence.end - sentence.start <= _LONGEST and is_statement(
+                evidence.passage, sentence
+            ):
+                sources = evidence.cite([sentence])
+                yield _Fact(" ".join(sources[0].quote.split()), sources)
+
+
+def _read(
+    retrieval: Retrieval, readers: Readers, conclusion: str, pair: tuple[_Fact, _Fact]
+) -> Answer | None:
+    query = retrieval.query
+    span = readers.spans.read(as_question(query.text), conclusion)
+    if span is None or span.margin < 0:
+        return None
+    (similarity,) = retrieval.similarities([conclusion])
+    signals = Signals(span.margin, similarity, query.coverage(conclusion), lag=0.0)
+    return Answer(
+        text=conclusion[span.start : span.end],
+        confidence=shipped().confidence(signals),
+        sources=pair[0].sources + pair[1].sources,
+        inferred=True,
+        conclusion=conclusion,
+    )

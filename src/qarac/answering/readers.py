@@ -1,0 +1,30 @@
+"""The models that read what search finds."""
+
+from functools import cached_property
+
+from qarac.consistency.checking import Judges
+from qarac.consistency.verifier import Verifier
+from qarac.pronouns import Resolver
+from qarac.reasoning.conclusions import Reasoner
+from qarac.reasoning.splicer import Splicer
+from qarac.runtime.options import Runtime
+from qarac.runtime.span_reader import SpanReader
+
+
+class Readers:
+    """Each loads when first used, so that a plain question pays for the first alone."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+
+    @cached_property
+    def spans(self) -> SpanReader:
+        return SpanReader(runtime=self._runtime)
+
+    @cached_property
+    def judges(self) -> Judges:
+        return Judges(Verifier(runtime=self._runtime), Resolver(runtime=self._runtime))
+
+    @cached_property
+    def reasoner(self) -> Reasoner:
+        return Reasoner(Splicer(runtime=self._runtime))

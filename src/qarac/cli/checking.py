@@ -1,0 +1,134 @@
+"""`check` and `conflicts`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+from typer import Argument, Option
+
+from qarac import Check, Conflict, Conflicts, InputError
+from qarac.cli import citations
+from qarac.cli.options import In, Json, Location, ModelName, Within, open_index
+from qarac.cli.terminal import Exit, notify, progress_bar, show, show_json
+
+_COLOURS = {"supported": "green", "refuted": "red", "disputed": "yellow", "unknown": "default"}
+
+
+def check(
+    claim: Annotated[list[str] | None, Argument(help="One statement, in plain words.")] = None,
+    draft: Annotated[
+        Path | None, Option("--file", metavar="DRAFT", help="Check each statement of this file.")
+    ] = None,
+    folder: In = None,
+    location: Location = None,
+    within: Within = None,
+    model: ModelName = None,
+    as_json: Json = False,
+) -> None:
+    """Say whether the documents support a claim or refute it, and quote them."""
+    if bool(claim) == bool(draft):
+        raise InputError("Give either a claim or --file")
+    index = open_index(location, folder, model)
+    if draft:
+        with progress_bar() as progress:
+            checks = index.check_file(
+                draft, within=within or None, progress=partial(progress, "Checking")
+            )
+        (show_json if as_json else _show_draft)(checks)
+    else:
+        checks = [index.check(" ".join(claim or ()), within=within or None)]
+        (show_json if as_json else _show_check)(checks[0])
+    notify(*dict.fromkeys(notice for result in checks for notice in result.notices))
+    if not checks or any(result.verdict != "supported" for result in checks):
+        raise typer.Exit(Exit.NOT_FOUND)
+
+
+def conflicts(
+    folder: In = None,
+    location: Location = None,
+    within: Within = None,
+    dismiss: Annotated[
+        list[str] | None,
+        Option(
+            metavar="ID", help="Leave this one out while both sentences stand. Can be repeated."
+        ),
+    ] = None,
+    restore: Annotated[
+        bool, Option("--restore", help="Bring back all that were dismissed.")
+    ] = False,
+    fail: Annotated[bool, Option("--fail", help="Exit with status 1 if there are any.")] = False,
+    min_confidence: Annotated[
+        float | None, Option(help="In place of the default. Lower finds more false alarms too.")
+    ] = None,
+    model: ModelName = None,
+    as_json: Json = False,
+) -> None:
+    """List the sentences that contradict each other, best first."""
+    index = open_index(location, folder, model)
+    if restore:
+        index.restore_dismissed()
+    if dismiss:
+        index.dismiss(*dismiss)
+    with progress_bar() as progress:
+        found = index.conflicts(
+            within=within or None,
+            min_confidence=min_confidence,
+            progress=partial(progress, "Comparing"),
+        )
+    (show_json if as_json else _show_conflicts)(found)
+    notify(*found.notices)
+    if fail and found:
+        raise typer.Exit(Exit.NOT_FOUND)
+
+
+def _show_check(result: Check) -> None:
+    verdict = Text(result.verdict.capitalize(), f"bold {_COLOURS[result.verdict]}")
+    note = (
+        f"  (confidence {result.confidence:.0%})"
+        if result.sources
+        else ": your documents don't say."
+    )
+    show(Text.assemble(verdict, (note, "dim")))
+    for heading, sources in (("For:", result.supporting), ("Against:", result.refuting)):
+        if sources:
+            show("", Text(heading, "bold"), *citations.quoted(sources))
+
+
+def _show_draft(checks: Sequence[Check]) -> None:
+    for number, result in enumerate(checks, 1):
+        if result.draft:
+            show(
+                Text(f"{number}. ") + citations.place(result.draft),
+                citations.quote(result.draft, ""),
+            )
+        _show_check(result)
+        show("")
+    counts = Counter(result.verdict for result in checks)
+    summary = ", ".join(f"{count:,} {verdict}" for verdict, count in sorted(counts.items()))
+    show(f"{summary}." if checks else "The file has no statements to check.")
+
+
+def _show_conflicts(found: Conflicts) -> None:
+    for number, conflict in enumerate(found, 1):
+        note = f"  (confidence {conflict.confidence:.0%})"
+        show(Text.assemble((f"{number}. Conflict {conflict.id}", "bold"), (note, "dim")))
+        _show_sides(conflict)
+        show("")
+    count = {0: "No conflicts", 1: "1 conflict"}.get(len(found), f"{len(found):,} conflicts")
+    dismissed = f", and {found.dismissed:,} dismissed" if found.dismissed else ""
+    show(f"{count}{dismissed}.{' To leave one out, add --dismiss ID.' * bool(found)}")
+
+
+def _show_sides(conflict: Conflict) -> None:
+    """Both quotes, and then each other sentence that repeats one side."""
+    shown = set()
+    for pair in (conflict, *conflict.repeats):
+        for source, marks in ((pair.first, pair.first_marks), (pair.second, pair.second_marks)):
+            if source not in shown:
+                lead = Text("Also " * (len(shown) >= 2), "dim")
+                show(lead + citations.marked(source, marks), Text("  ") + citations.place(source))
+                shown.add(source)

@@ -1,0 +1,104 @@
+"""`check`: what the documents make of a claim."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from qarac.consistency.statements import Stated, links_in, statements, stored_frame
+from qarac.consistency.verifier import Judgement, Statement, Verifier
+from qarac.errors import InputError
+from qarac.pronouns import Resolver
+from qarac.results import Check, Source, Verdict
+from qarac.search.retrieval import Retrieval
+
+MAX_CLAIM_CHARACTERS = 1000
+THRESHOLD = 0.5
+
+_VERDICTS: tuple[Verdict, ...] = ("unknown", "supported", "refuted", "disputed")
+_PASSAGES = 6
+_SENTENCES = 6
+_RELEVANT = 0.4  # The least mean of a sentence's cosine to the claim, and its share of its words.
+_LAG = 0.25  # How far that may fall behind the best sentence's.
+_OUTWEIGHED = 0.25  # A side this much less sure than the other makes no dispute.
+
+
+class Judges(NamedTuple):
+    """The models that compare statements. Each loads when first used."""
+
+    verifier: Verifier
+    resolver: Resolver
+
+
+class Side(NamedTuple):
+    """The sentences for a claim, or against it, and the confidence in the best of them."""
+
+    confidence: float
+    sources: tuple[Source, ...]
+
+
+Finding = tuple[Stated, Judgement]
+
+
+def checked_claim(claim: str) -> str:
+    if not any(character.isalnum() for character in claim):
+        raise InputError("The claim is empty")
+    if len(claim) > MAX_CLAIM_CHARACTERS:
+        raise InputError(
+            f"The claim has {len(claim):,} characters, and the limit is {MAX_CLAIM_CHARACTERS:,}. "
+            "Check a longer text as a file."
+        )
+    return claim
+
+
+def check(retrieval: Retrieval, judges: Judges, drafted: Stated | None = None) -> Check:
+    """The claim is the retrieval's query. `drafted` is the same, where it stands in a draft."""
+    pro, con = sides(findings(retrieval, judges, drafted), THRESHOLD)
+    return Check(
+        claim=retrieval.query.text,
+        verdict=_VERDICTS[bool(pro.sources) + 2 * bool(con.sources)],
+        confidence=min(filter(None, (pro.confidence, con.confidence)), default=0.0),
+        sources=pro.sources + con.sources,
+        supporting=pro.sources,
+        refuting=con.sources,
+        notices=retrieval.notices(),
+    )
+
+
+def findings(retrieval: Retrieval, judges: Judges, drafted: Stated | None = None) -> list[Finding]:
+    """The sentences that bear most on the claim, each with the verifier's judgement."""
+    claim = retrieval.query.text
+    leading = list(islice(retrieval.evidence(), _PASSAGES))
+    links = links_in(judges.resolver, [evidence.passage for evidence in leading])
+    stated = [
+        row
+        for evidence, found in zip(leading, links, strict=True)
+        for row in statements(evidence, stored_frame(retrieval.store, evidence.files[0]), found)
+        if not (row.is_apart_from(drafted) if drafted else row.is_apart_from_claim(claim))
+    ]
+    cosines = retrieval.similarities([row.statement.text for row in stated])
+    relevance = [
+        (cosine + retrieval.query.coverage(" ".join([*row.statement.context, row.statement.text])))
+        / 2
+        for row, cosine in zip(stated, cosines, strict=True)
+    ]
+    least = max(_RELEVANT, max(relevance, default=0) - _LAG)
+    ranked = sorted(zip(relevance, stated, strict=True), key=lambda pair: -pair[0])
+    chosen = [row for score, row in ranked[:_SENTENCES] if score >= least]
+    claimed = drafted.statement if drafted else Statement(claim)
+    judged = judges.verifier.judge([(row.statement, claimed) for row in chosen])
+    return list(zip(chosen, judged, strict=True))
+
+
+def sides(found: Sequence[Finding], threshold: float) -> tuple[Side, Side]:
+    """For and against."""
+    chances = [(row, (judgement.supports, judgement.refutes)) for row, judgement in found]
+    least = max(threshold, max((max(both) for _, both in chances), default=0.0) - _OUTWEIGHED)
+
+    def side(which: int) -> Side:
+        sure = [
+            (p[which], row) for row, p in chances if p[which] >= least and p[which] > p[1 - which]
+        ]
+        sure.sort(key=lambda pair: -pair[0])
+        return Side(sure[0][0] if sure else 0.0, tuple(at for _, row in sure for at in row.sources))
+
+    return side(0), side(1)

@@ -1,0 +1,158 @@
+"""`conflicts`: vectors propose pairs of statements, and the verifier judges them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple
+
+import numpy as np
+
+from qarac.consistency.checking import Judges
+from qarac.consistency.frames import Frame
+from qarac.consistency.memo import Memo
+from qarac.consistency.neighbours import neighbours
+from qarac.consistency.statements import Stated, framed, links_in, statements
+from qarac.consistency.verifier import Statement
+from qarac.indexing.indexer import Progress
+from qarac.indexing.survey import is_outdated
+from qarac.pronouns.rewriting import Link
+from qarac.runtime.checkpoint import Floats
+from qarac.runtime.marking import stems
+from qarac.search.evidence import Evidence
+from qarac.search.retrieval import notices
+from qarac.search.scope import Within, select
+from qarac.store.protocol import Store
+from qarac.store.records import File, to_codes
+from qarac.vectors.geometry import unit
+from qarac.vectors.model import Model
+
+THRESHOLD = 0.7
+NEAR = 0.62  # The least cosine of a pair that is judged.
+
+_NEIGHBOURS = 12
+_JUDGED = 2  # Of a statement's neighbours.
+_PLACES = 30  # Of one wording's places, those that are paired.
+_WORTH_REVERSING = 0.4
+
+Pair = tuple[Stated, Stated]
+
+
+class Scan:
+    """One search for contradictions. It takes what it needs from the store when it is made."""
+
+    def __init__(self, store: Store, model: Model, judges: Judges, within: Within = None) -> None:
+        self._model, self._judges, self._is_whole = model, judges, within is None
+        self._memos = (
+            Memo(store, "pronouns", judges.resolver.identity),
+            Memo(store, "vectors", model.identity),
+            Memo(store, "judgements", judges.verifier.identity),
+        )
+        chosen = store.files() if within is None else select(store.files(), within)
+        files = sorted((file for file in chosen if file.digest), key=lambda file: file.path)
+        outdated = set(filter(is_outdated, files))
+        self.notices = notices(store, outdated)
+        self._passages = list(_framed_passages(store, [f for f in files if f not in outdated]))
+
+    def contradictions(self, progress: Progress) -> list[tuple[float, Pair]]:
+        """Every pair that may conflict, with the mean of the two ways' chances that it does."""
+
+        def stage(start: float, end: float) -> Progress:
+            return lambda done, total: progress(start + (end - start) * done / total, 1)
+
+        places = self.statements(stage(0, 0.1))
+        pairs = proposed(places, self.vectors(list(places), stage(0.1, 0.25)))
+        forward = self._refutes(pairs, stage(0.25, 0.95))
+        kept = [row for row in zip(forward, pairs, strict=True) if row[0] >= _WORTH_REVERSING]
+        backward = self._refutes([pair[::-1] for _, pair in kept], stage(0.95, 1))
+        if self._is_whole:
+            for memo in self._memos:
+                memo.forget_the_rest()
+        progress(1, 1)
+        return [
+            ((one + other) / 2, pair) for (one, pair), other in zip(kept, backward, strict=True)
+        ]
+
+    def statements(self, progress: Progress) -> dict[str, list[Stated]]:
+        """Each wording, with the places where it stands."""
+        passages = {evidence.passage.text: evidence.passage for evidence, _ in self._passages}
+
+        def resolved(texts: Sequence[str]) -> list[bytes]:
+            found = links_in(self._judges.resolver, [passages[text] for text in texts])
+            return [json.dumps([astuple(link) for link in links]).encode() for links in found]
+
+        saved = self._memos[0].results(
+            [e.passage.text for e, _ in self._passages], resolved, progress
+        )
+        places = defaultdict(list)
+        for (evidence, frame), found in zip(self._passages, saved, strict=True):
+            links = [Link(tuple(at), tuple(to), sure) for at, to, sure in json.loads(found)]
+            for row in statements(evidence, frame, links):
+                places[row.statement.text].append(row)
+        return places
+
+    def vectors(self, texts: Sequence[str], progress: Progress) -> Floats:
+        def encoded(batch: Sequence[str]) -> list[bytes]:
+            return [
+                row.tobytes() for row in to_codes(self._model.encode_answers(batch, part="topic"))
+            ]
+
+        codes = np.frombuffer(b"".join(self._memos[1].results(texts, encoded, progress)), np.int8)
+        return unit(codes.reshape(len(texts), -1 if texts else 1).astype(np.float32))
+
+    def _refutes(self, pairs: Sequence[Pair], progress: Progress) -> list[float]:
+        def judged(batch: Sequence[tuple[Statement, Statement]]) -> list[bytes]:
+            return [b"%.4f" % found.refutes for found in self._judges.verifier.judge(batch)]
+
+        read = [(first.statement, second.statement) for first, second in pairs]
+        return list(map(float, self._memos[2].results(read, judged, progress)))
+
+
+def proposed(places: dict[str, list[Stated]], vectors: Floats) -> list[Pair]:
+    """Each statement with its closest comparable ones. The longer comes first, as the evidence."""
+    texts = list(places)
+    chosen: dict[tuple[str, ...], list[Pair]] = {}
+    for text, near in zip(texts, neighbours(vectors, least=NEAR, count=_NEIGHBOURS), strict=True):
+        judged = 0
+        for number in near:
+            key = tuple(sorted((text, texts[number]), key=lambda one: (-len(one), one)))
+            if key not in chosen:
+                chosen[key] = _comparable(places[key[0]], places[key[1]])
+            if (judged := judged + bool(chosen[key])) == _JUDGED:
+                break
+    return [pair for pairs in chosen.values() for pair in pairs]
+
+
+def _comparable(firsts: Sequence[Stated], seconds: Sequence[Stated]) -> list[Pair]:
+    """Each place of two wordings, beside the other wording's place with the most alike context."""
+
+    def likeness(pair: Pair) -> int:
+        first, second = (stems(" ".join(row.statement.context)) for row in pair)
+        return -len(first ^ second)
+
+    pairs = [
+        (first, second)
+        for first in firsts[:_PLACES]
+        for second in seconds[:_PLACES]
+        if not first.is_apart_from(second) and not _are_rows_of_one_table(first, second)
+    ]
+    best: dict[int, Pair] = {}
+    for pair in sorted(pairs, key=likeness):
+        best[id(pair[0])] = best[id(pair[1])] = pair
+    return list(
+        {(id(first), id(second)): (first, second) for first, second in best.values()}.values()
+    )
+
+
+def _are_rows_of_one_table(first: Stated, second: Stated) -> bool:
+    in_rows = first.sentence.place.row is not None and second.sentence.place.row is not None
+    return in_rows and first.evidence.files == second.evidence.files
+
+
+def _framed_passages(store: Store, files: Sequence[File]) -> Iterator[tuple[Evidence, Frame]]:
+    copies = defaultdict(list)
+    for file in files:
+        copies[file.digest or ""].append(file)
+    for digest, held in copies.items():
+        passages = store.content(digest).passages
+        frame = framed(held[0].path.stem, passages)
+        yield from ((Evidence(passage, tuple(held)), frame) for passage in passages)

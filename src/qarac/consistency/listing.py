@@ -1,0 +1,92 @@
+"""Contradictions as a person reviews them: marked, grouped, and without those that were dismissed."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+
+from qarac.consistency.conflicts import THRESHOLD, Pair, Scan
+from qarac.errors import InputError
+from qarac.indexing.indexer import Progress
+from qarac.results import Conflict, Conflicts
+from qarac.runtime.marking import own_words
+from qarac.store.protocol import Store
+
+_DISMISSED = "dismissed"
+
+
+def conflicts(
+    store: Store, scan: Scan, min_confidence: float | None, progress: Progress
+) -> Conflicts:
+    threshold = THRESHOLD if min_confidence is None else min_confidence
+    if not 0 <= threshold <= 1:
+        raise InputError(f"The minimum confidence must be from 0 to 1, not {threshold}")
+    found = [row for row in scan.contradictions(progress) if row[0] >= threshold]
+    dismissed = _dismissed(store)
+    hidden = [row for row in found if _conflict(*row).id in dismissed]
+    return Conflicts(_listed(found, dismissed), scan.notices, len(_listed(hidden, ())))
+
+
+def dismiss(store: Store, scan: Callable[[], Scan], targets: Sequence[Conflict | str]) -> None:
+    """An id stands for its whole group, as the default listing has it."""
+    dismissed = _dismissed(store)
+    wanted = [
+        target for target in targets if isinstance(target, Conflict) or target not in dismissed
+    ]
+    groups = []
+    if any(isinstance(target, str) for target in wanted):
+        found = scan().contradictions(lambda done, total: None)
+        for least in (THRESHOLD, 0):
+            groups += _listed((row for row in found if row[0] >= least), ())
+    chosen = (_named(groups, target) if isinstance(target, str) else target for target in wanted)
+    ids = [row.id for conflict in chosen for row in (conflict, *conflict.repeats)]
+    store.save_notes(_DISMISSED, dict.fromkeys(ids, b""))
+
+
+def restore(store: Store) -> None:
+    store.save_notes(_DISMISSED, dict.fromkeys(_dismissed(store)))
+
+
+def _listed(found: Iterable[tuple[float, Pair]], dismissed: Collection[str]) -> list[Conflict]:
+    """Best first. A pair is a repeat of a better one that has one of its sentences."""
+    groups: list[list[Conflict]] = []
+    by_quote: dict[str, list[Conflict]] = {}
+    for confidence, pair in sorted(found, key=lambda row: -row[0]):
+        conflict = _conflict(confidence, pair)
+        if conflict.id in dismissed:
+            continue
+        quotes = [_plain(source.quote) for source in (conflict.first, conflict.second)]
+        group = by_quote.get(quotes[0]) or by_quote.get(quotes[1])
+        if group is None:
+            groups.append(group := [])
+        group.append(conflict)
+        by_quote |= dict.fromkeys(quotes, group)
+    return [replace(best, repeats=tuple(others)) for best, *others in groups]
+
+
+def _dismissed(store: Store) -> Collection[str]:
+    with store.reading():
+        return store.notes(_DISMISSED).keys()
+
+
+def _named(conflicts: Sequence[Conflict], name: str) -> Conflict:
+    for conflict in conflicts:
+        if any(row.id == name.strip().lower() for row in (conflict, *conflict.repeats)):
+            return conflict
+    raise InputError(f"No conflict has the id {name}")
+
+
+def _conflict(confidence: float, pair: Pair) -> Conflict:
+    first, second = sorted((row.sources[0] for row in pair), key=lambda at: (at.path, at.start))
+    key = "\0".join(sorted(_plain(source.quote) for source in (first, second)))
+    return Conflict(
+        id=hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()[:8],
+        first=first,
+        second=second,
+        confidence=confidence,
+        first_marks=tuple(own_words(first.quote, second.quote)),
+        second_marks=tuple(own_words(second.quote, first.quote)),
+    )
+
+
+def _plain(quote: str) -> str:
+    return " ".join(quote.split())

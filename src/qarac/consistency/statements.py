@@ -1,0 +1,112 @@
+"""The sentences of a document that state something, each made to stand alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from qarac.consistency.frames import Frame, frame_of, periods
+from qarac.consistency.verifier import Statement
+from qarac.pronouns import Resolver
+from qarac.pronouns.rewriting import Link, rewrite
+from qarac.pronouns.words import pronoun_spans
+from qarac.results import Source
+from qarac.search.evidence import Evidence
+from qarac.store.protocol import OPENING, Store
+from qarac.store.records import File, Passage, Quotable
+
+_LONGEST_LABEL = 120
+_NUMBERING = re.compile(
+    r"^(?i:(?:chapter|section|part) )?(?:\d{1,3}|[A-Z](?=\.\d))(?:\.\d+)*[.):]? "
+)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_CODE = re.compile(r"[{}=|\\<>]|\.{4}|(?:\. ){3}|\w\(\)")
+_ENDING = re.compile(r"[.!;][\"'”’)\]]*(?:\[[^]]*\])*$")
+_FEWEST_WORDS = 3
+_WORDS_OF_A_CLAUSE = 5  # A list item this long states something even without a full stop.
+
+
+@dataclass(frozen=True, slots=True)
+class Stated:
+    """A statement, and where it stands."""
+
+    statement: Statement
+    frame: Frame
+    evidence: Evidence
+    sentence: Quotable
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.evidence.cite([self.sentence])
+
+    def is_apart_from(self, other: "Stated") -> bool:
+        """A period that both sentences name outweighs those of their documents."""
+        mine, theirs = periods(self.statement.text), periods(other.statement.text)
+        if mine & theirs:
+            return Frame(parties=self.frame.parties).is_apart_from(other.frame)
+        if self.frame.period or other.frame.period:
+            return Frame(mine or self.frame.period, self.frame.parties).is_apart_from(
+                Frame(theirs or other.frame.period, other.frame.parties)
+            )
+        return self.frame.is_apart_from(other.frame)
+
+    def is_apart_from_claim(self, claim: str) -> bool:
+        is_dated = periods(self.statement.text)
+        return not is_dated and self.frame.is_apart_from(Frame(periods(claim)))
+
+
+def framed(name: str, passages: Sequence[Passage]) -> Frame:
+    """The frame of a document, given its file's name and its passages, of which the first will do."""
+    text = "".join(passage.text for passage in passages[:OPENING])
+    title = passages[0].context.partition("\n")[0] or text.strip().partition("\n")[0]
+    return frame_of(name, "" if _ENDING.search(title) else title[:_LONGEST_LABEL], text)
+
+
+def stored_frame(store: Store, file: File) -> Frame:
+    return framed(file.path.stem, store.opening(file.digest or ""))
+
+
+def links_in(resolver: Resolver, passages: Sequence[Passage]) -> list[list[Link]]:
+    """Each passage's pronouns. The model isn't loaded for passages that have none."""
+    texts = [passage.text for passage in passages if pronoun_spans(passage.text)]
+    found = dict(zip(texts, resolver.links_in(texts), strict=True)) if texts else {}
+    return [found.get(passage.text, []) for passage in passages]
+
+
+def statements(evidence: Evidence, frame: Frame, links: Sequence[Link]) -> Iterator[Stated]:
+    passage = evidence.passage
+    for sentence in passage.sentences:
+        if is_statement(passage, sentence):
+            span = sentence.start - passage.start, sentence.end - passage.start
+            text = " ".join(rewrite(passage.text, links, span).split())
+            statement = Statement(text, _labels(passage, sentence, frame))
+            yield Stated(statement, frame.under(sentence.place.heading), evidence, sentence)
+
+
+def is_statement(passage: Passage, sentence: Quotable) -> bool:
+    """Headings, questions, code and the lead-ins of lists are neither true nor false."""
+    text = " ".join(passage.between(sentence.start, sentence.end).split())
+    if sentence.place.row is not None:
+        return bool(_WORD.search(text))
+    words = _WORD.findall(text)
+    has_value = bool(re.search(r"\d", text))
+    return (
+        text != " ".join((sentence.place.heading or "").split())
+        and not text.endswith(("?", ":"))
+        and len(_CODE.findall(text)) < 2
+        and len(words) + has_value >= _FEWEST_WORDS - (": " in text)
+        and 2 * len("".join(words)) > len(text) - 16
+        and bool(
+            _ENDING.search(text) or ": " in text or len(words) + has_value >= _WORDS_OF_A_CLAUSE
+        )
+    )
+
+
+def _labels(passage: Passage, sentence: Quotable, frame: Frame) -> tuple[str, ...]:
+    """A first passage holds its title in its text, and the others in their context."""
+    first = passage.sentences[0]
+    opening = passage.between(first.start, first.end)
+    is_title = passage.start == 0 and first != sentence and not _ENDING.search(opening)
+    labels = [opening * is_title, *passage.context.split("\n"), sentence.place.heading or ""]
+    plain = (_NUMBERING.sub("", " ".join(label.split()))[:_LONGEST_LABEL] for label in labels)
+    named = [label for label in dict.fromkeys(plain) if label]
+    return (*named, *(party for party in frame.parties[:3] if party not in " ".join(named)))

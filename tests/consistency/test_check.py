@@ -1,0 +1,65 @@
+import pytest
+
+import qarac
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict", "quoted"),
+    [
+        ("The rent is £1,850 a month.", "supported", "£1,850"),
+        ("The rent is £2,400 a month.", "refuted", "£1,850"),
+        ("Holiday requests must be sent at least 21 days ahead.", "supported", "three weeks"),
+        ("The tenant maintains the roof.", "refuted", "landlord maintains"),
+    ],
+)
+def test_a_verdict_quotes_its_evidence(examples, claim, verdict, quoted):
+    result = examples.check(claim)
+    assert result.verdict == verdict
+    assert any(quoted in source.quote for source in result.sources)
+
+
+@pytest.mark.parametrize("claim", ["Jupiter has 95 moons.", "The bakery's van is green."])
+def test_what_the_documents_dont_cover_is_unknown(examples, claim):
+    result = examples.check(claim)
+    assert (result.verdict, result.sources, result.confidence) == ("unknown", (), 0)
+
+
+def test_a_dispute_has_both_sides_and_within_picks_one(index, docs, write):
+    write("a.txt", "The warranty lasts two years.")
+    write("b.txt", "The warranty lasts five years.")
+    index.add(docs)
+    result = index.check("The warranty lasts 24 months.")
+    assert result.verdict == "disputed"
+    assert [source.path[-5:] for source in result.sources] == ["a.txt", "b.txt"]
+    assert result.sources == result.supporting + result.refuting
+    assert index.check("The warranty lasts 24 months.", within="b.txt").verdict == "refuted"
+
+
+def test_another_years_report_is_no_evidence(index, docs, write):
+    write("a.md", "# Annual report 2023\n\nRevenue was £4 million.")
+    write("b.md", "# Annual report 2024\n\nRevenue was £5 million.")
+    index.add(docs)
+    assert index.check("Revenue was £5 million in 2024.").verdict == "supported"
+
+
+def test_a_draft_is_no_evidence_for_itself(index, docs, write):
+    text = (
+        "# Draft\n\nThe warranty lasts five years. Is that right?\n\nThe casing is made of steel."
+    )
+    write("manual.txt", "The warranty lasts two years.")
+    draft = write("draft.md", text)
+    write("copy of draft.md", text)
+    index.add(docs)
+    checks = index.check_file(draft)
+    assert [(found.draft.line, found.verdict) for found in checks] == [
+        (3, "refuted"),
+        (5, "unknown"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"), [(" ?", "is empty"), ("word " * 300, "limit is 1,000")]
+)
+def test_a_bad_claim_is_refused(examples, claim, message):
+    with pytest.raises(qarac.InputError, match=message):
+        examples.check(claim)

@@ -1,0 +1,106 @@
+import pytest
+
+import qarac
+from qarac.consistency.verifier import Verifier
+
+LEAVE = "Employees get 25 days of annual leave."
+MORE_LEAVE = "Employees are entitled to 30 days of annual leave."
+DOGS = "Dogs are allowed in the office.\n\nDogs are not permitted in the office."
+
+
+@pytest.fixture
+def handbook(index, docs, write):
+    write("handbook.txt", f"{LEAVE} Lunch is served at noon.")
+    write("faq.txt", MORE_LEAVE)
+    index.add(docs)
+    return index
+
+
+def test_both_quotes_come_with_the_words_that_differ(handbook):
+    (conflict,) = handbook.conflicts()
+    assert (conflict.first.quote, conflict.second.quote) == (MORE_LEAVE, LEAVE)
+    assert [LEAVE[start:end] for start, end in conflict.second_marks] == ["get", "25"]
+
+
+def test_one_document_can_contradict_itself(handbook, docs, write):
+    write("pets.txt", DOGS)
+    handbook.add(docs)
+    (conflict,) = handbook.conflicts(within="pets.txt")
+    assert (conflict.first.line, conflict.second.line) == (1, 3)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("The trail is 1.5 km long.", "The trail is 1,500 m long."),
+        ("The Berlin office opens at 8 am.", "The Paris office opens at 9 am."),
+        (
+            "# Berlin office\n\nThe office opens at 8 am.",
+            "# Paris office\n\nThe office opens at 9 am.",
+        ),
+        ("# Report 2023\n\nWe had 40 staff.", "# Report 2024\n\nWe had 52 staff."),
+        (
+            "Tenant: Ann Lee\n\nThe rent is £900 a month.",
+            "Tenant: Bob Ray\n\nThe rent is £750 a month.",
+        ),
+    ],
+)
+def test_look_alikes_are_no_conflict(index, docs, write, texts):
+    for name, text in zip(("a.md", "b.md"), texts, strict=True):
+        write(name, text)
+    index.add(docs)
+    assert index.conflicts() == []
+
+
+def test_the_examples_agree(examples):
+    assert examples.conflicts() == []
+
+
+def test_repeats_are_grouped(handbook, docs, write):
+    write("welcome.txt", f"Welcome aboard. {LEAVE}")
+    handbook.add(docs)
+    (conflict,) = handbook.conflicts()
+    assert len(conflict.repeats) == 1
+
+
+def test_only_what_changed_is_judged_again(handbook, docs, write, monkeypatch):
+    handbook.conflicts()
+    judged, judge = [], Verifier.judge
+    monkeypatch.setattr(
+        Verifier, "judge", lambda self, pairs: judged.extend(pairs) or judge(self, pairs)
+    )
+    write("pets.txt", DOGS)
+    handbook.add(docs)
+    assert len(qarac.Index(handbook.status().location).conflicts()) == 2
+    assert judged
+    assert all("Dogs" in first.text for first, _ in judged)
+
+
+def test_a_dismissal_lasts_while_both_sentences_stand(handbook, docs, write):
+    handbook.dismiss(handbook.conflicts()[0].id)
+    write("faq.txt", f"Read this first.\n\n{MORE_LEAVE}")
+    handbook.add(docs)
+    assert (handbook.conflicts(), handbook.conflicts().dismissed) == ([], 1)
+    write("faq.txt", MORE_LEAVE.replace("30", "20"))
+    handbook.add(docs)
+    handbook.dismiss(*(found := handbook.conflicts()))
+    assert (len(found), handbook.conflicts()) == (1, [])
+    handbook.restore_dismissed()
+    assert handbook.conflicts() == found
+
+
+def test_an_unknown_id_is_refused(handbook):
+    with pytest.raises(qarac.InputError, match="No conflict has the id"):
+        handbook.dismiss("nonsense")
+
+
+def test_a_file_edited_since_indexing_is_left_out(handbook, write):
+    write("faq.txt", "Ask your manager about leave.")
+    found = handbook.conflicts()
+    assert found == []
+    assert "faq.txt" in found.notices[0]
+
+
+def test_an_empty_index_has_none(index, docs):
+    index.add(docs)
+    assert index.conflicts() == []
