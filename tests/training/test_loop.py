@@ -6,13 +6,12 @@ import sys
 import numpy as np
 import pytest
 import torch
-from safetensors.torch import load_file
 
 import qarac
-from qarac.model.base import trained_tensors
 from qarac.model.tokens import Texts, padded
 from qarac.training.qarac_task import QaracTask
 from qarac.training.recipe import load_recipe
+from qarac.training.run_folder import load_model
 from qarac.training.task import Draw
 from qarac.training.train import train
 from qarac.vectors.decoding import CodeReader
@@ -23,9 +22,7 @@ def test_a_trained_model_runs_the_same_without_torch(name, corpora, changes, tmp
     recipe = load_recipe(name, [*changes, "learning_rate=0.02"])
     train(recipe, corpora, tmp_path)
     module = QaracTask(recipe, corpora).module.eval()
-    saved = load_file(tmp_path / "weights.safetensors")
-    for key, parameter in trained_tensors(module).items():
-        parameter.data.copy_(saved[key])
+    load_model(tmp_path, module)
     model = qarac.load(tmp_path, runtime=qarac.Runtime(backend="fp32"))
 
     text = "the red dog"
@@ -70,16 +67,17 @@ def test_all_four_losses_fall(corpora, changes, tmp_path):
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_resuming_is_exact(corpora, changes, tmp_path):
+@pytest.mark.parametrize(("stop", "refusal"), [(3, "another recipe"), (9, "already holds")])
+def test_resuming_is_exact(corpora, changes, tmp_path, stop, refusal):
     def interrupt(step, losses, scores):
-        if step == 3:
+        if step == stop:
             raise KeyboardInterrupt
 
     recipe = load_recipe("small", changes)
     whole = train(recipe, corpora, tmp_path / "whole")
     with pytest.raises(KeyboardInterrupt):
         train(recipe, corpora, tmp_path / "broken", observe=interrupt)
-    with pytest.raises(qarac.InputError, match="another recipe"):
+    with pytest.raises(qarac.InputError, match=refusal):
         train(load_recipe("small", [*changes, "seed=1"]), corpora, tmp_path / "broken")
 
     steps = []
@@ -87,7 +85,7 @@ def test_resuming_is_exact(corpora, changes, tmp_path):
         train(recipe, corpora, tmp_path / "broken", observe=lambda step, *_: steps.append(step))
         == whole
     )
-    assert steps == [3, 4, 5, 6]
+    assert steps == list(range(stop, 11))
     first, second = (
         (tmp_path / name / "weights.safetensors").read_bytes() for name in ("whole", "broken")
     )
@@ -132,10 +130,22 @@ def test_two_processes_under_accelerate_launch(corpora, changes, tmp_path, unuse
 
     # Two processes with one dev batch each see what one process sees in two.
     alone = train(
-        load_recipe("small", [*changes, "dev_batches=2", "steps=1"]), corpora, tmp_path / "one"
+        load_recipe("small", [*changes, "dev_batches=2", "steps=1", "then={}"]),
+        corpora,
+        tmp_path / "one",
     )
-    assert json.loads(done.stdout)[0]["dev"] == pytest.approx(alone[0].dev, abs=1e-4)
+    first_stage = json.loads((tmp_path / "two" / "first-stage" / "history.json").read_text())
+    assert first_stage[0]["dev"] == pytest.approx(alone[0].dev, abs=1e-4)
+    assert json.loads(done.stdout)[-1]["step"] == 4
     assert qarac.load(tmp_path / "two").encode_answers(["a cat"], part="topic").shape == (1, 32)
+
+
+def test_the_second_stage_moves_the_stance_and_holds_the_topic(corpora, changes, tmp_path):
+    train(load_recipe("small", changes), corpora, tmp_path)
+    before, after = (qarac.load(folder) for folder in (tmp_path / "first-stage", tmp_path))
+    for part, is_held in (("topic", True), ("stance", False)):
+        vectors = [model.encode_answers(["a red cat"], part=part) for model in (before, after)]
+        assert np.array_equal(*vectors) == is_held
 
 
 def test_each_pass_over_the_rows_draws_every_one():
@@ -158,6 +168,7 @@ def test_each_pass_over_the_rows_draws_every_one():
         ("model.width=3", "no setting width"),
         ("losses.beauty=1", "no loss beauty"),
         ("losses.anchor=high", "must be numbers"),
+        ("then.speed=2", "no setting speed in .then."),
         ("task=juggling", "no task"),
     ],
 )

@@ -1,12 +1,15 @@
 """The models that read what search finds."""
 
+from contextlib import suppress
 from functools import cached_property
 
 from qarac.consistency.checking import Judges
 from qarac.consistency.verifier import Verifier
+from qarac.errors import QaracError
 from qarac.pronouns import Resolver
 from qarac.reasoning.conclusions import Reasoner
 from qarac.reasoning.splicer import Splicer
+from qarac.runtime.checkpoint import ENTAILMENT, Checkpoint
 from qarac.runtime.options import Runtime
 from qarac.runtime.span_reader import SpanReader
 
@@ -19,7 +22,11 @@ class Readers:
 
     @cached_property
     def spans(self) -> SpanReader:
-        return SpanReader(runtime=self._runtime)
+        reader = SpanReader(runtime=self._runtime)
+        if reader.is_new:  # A later question may need the others' base, when there is no network.
+            with suppress(QaracError):
+                _ = Checkpoint(ENTAILMENT).folder
+        return reader
 
     @cached_property
     def judges(self) -> Judges:

@@ -10,7 +10,7 @@ import typer
 from rich.text import Text
 from typer import Argument, Option
 
-from qarac import Check, Conflict, Conflicts, InputError
+from qarac import Check, Conflict, Conflicts, InputError, Source
 from qarac.cli import citations
 from qarac.cli.options import In, Json, Location, ModelName, Within, open_index
 from qarac.cli.terminal import Exit, notify, progress_bar, show, show_json
@@ -125,7 +125,7 @@ def _show_conflicts(found: Conflicts) -> None:
 
 def _show_sides(conflict: Conflict) -> None:
     """Both quotes, and then each other sentence that repeats one side."""
-    shown = set()
+    shown: set[Source] = set()
     for pair in (conflict, *conflict.repeats):
         for source, marks in ((pair.first, pair.first_marks), (pair.second, pair.second_marks)):
             if source not in shown:

@@ -19,7 +19,8 @@ _PARTIES = (
         rf"({_NAME})(?:[^.]{{0,80}}? and ({_NAME}))?"
     ),
     re.compile(
-        rf"(?i:lease|tenancy)\b[^.\n]{{0,30}}?(?::| for| of| at) ((?:Flat|Unit|(?=\d))\W?{_NAME}|Flat \w+)"
+        r"(?i:lease|tenancy)\b[^.\n]{0,30}?(?::|,| for| of| at) "
+        rf"((?:Flat|Apartment|Unit) \w+|(?=\d){_NAME})"
     ),
 )
 

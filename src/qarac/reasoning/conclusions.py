@@ -47,9 +47,9 @@ class Reasoner:
             for splice, chance in proposal.splices.items():
                 text = splice.text(pair)
                 chances[text] = chances.get(text, 0) + chance / 2
-        if follows < threshold or not (text := self._best(premises, chances)):
+        if follows < threshold or not (best := self._best(premises, chances)):
             return Conclusion(text=None, confidence=0.0)
-        return Conclusion(text=text, confidence=follows)
+        return Conclusion(text=best, confidence=follows)
 
     def _best(self, premises: Premises, chances: dict[str, float]) -> str | None:
         """The candidate that is nearest to all the likely splices, and reads well."""

@@ -33,7 +33,7 @@ class Marked:
 def mark(tokenizer: Tokenizer, texts: Sequence[str]) -> Marked:
     """A pair of texts, or one text, which gets no marks."""
     texts = [text.encode(errors="replace").decode() for text in texts]
-    encoding = tokenizer.encode(*texts)
+    encoding = tokenizer.encode(texts[0], texts[1] if len(texts) > 1 else None)
     own = [own_words(text, other) for text, other in zip(texts, reversed(texts), strict=True)]
     sides, offsets = encoding.sequence_ids, encoding.offsets
     types = [

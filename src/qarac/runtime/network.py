@@ -40,12 +40,20 @@ class Network:
     Args:
         for_latency: Spread each run over all cores, which suits one input at a time. Otherwise each
             core runs batches of its own, which gets through many inputs faster.
+
+    Attributes:
+        is_new: The graph wasn't in the cache, as on a first use.
     """
 
     def __init__(
         self, source: Source, build: Builder, runtime: Runtime, *, for_latency: bool = False
     ) -> None:
-        folder = _built(source, build, quantised=runtime.backend == "int8")
+        quantised = runtime.backend == "int8"
+        key = repr((_GRAPH_VERSION, source.identity, build.__name__, quantised))
+        folder = cache_folder() / "graphs" / hashlib.sha256(key.encode()).hexdigest()[:24]
+        self.is_new = not folder.exists()
+        if self.is_new:
+            _write(folder, source, build, quantised=quantised)
         on_gpu = runtime.backend == "cuda"
         self._batch_tokens = _GPU_BATCH_TOKENS if on_gpu else _CPU_BATCH_TOKENS
         self._workers = 1 if on_gpu or for_latency else runtime.threads
@@ -107,13 +115,8 @@ def _equal_lengths(encodings: Sequence[Tokenised], tokens: int) -> Iterator[list
         yield from (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def _built(source: Source, build: Builder, *, quantised: bool) -> Path:
-    """The cache folder with this graph. It appears whole or not at all."""
-    key = repr((_GRAPH_VERSION, source.identity, build.__name__, quantised))
-    folder = cache_folder() / "graphs" / hashlib.sha256(key.encode()).hexdigest()[:24]
-    if folder.exists():
-        return folder
-
+def _write(folder: Path, source: Source, build: Builder, *, quantised: bool) -> None:
+    """Make the cache folder with this graph. It appears whole or not at all."""
     weights = source.load()
     graph = Graph(quantised=quantised)
     build(graph, weights)
@@ -132,7 +135,6 @@ def _built(source: Source, build: Builder, *, quantised: bool) -> Path:
             raise
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-    return folder
 
 
 def _session(graph: Path, threads: int, on_gpu: bool) -> Any:

@@ -34,6 +34,7 @@ class SpanReader:
         self._network = Network(
             Checkpoint(name), span_graph, runtime or Runtime(), for_latency=True
         )
+        self.is_new = self._network.is_new
 
     def read(self, question: str, passage: str, *, skip: int = 0) -> Span | None:
         """The best span of whole words, if there are any. The first `skip` characters are context."""

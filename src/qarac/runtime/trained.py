@@ -5,14 +5,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from qarac.errors import InputError
 from qarac.runtime.checkpoint import Checkpoint, Weights, fingerprint, read_tensors
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "qarac.json"
 TENSORS = "weights.safetensors"
+SCALE = ":scale"
 SHIPPED = Path(__file__).parents[1] / "weights"
 
 
@@ -54,5 +56,13 @@ class Trained:
         base = self._base.load()
         return Weights(
             base.config | {"qarac": self.settings},
-            base.tensors | read_tensors(self._folder / TENSORS),
+            base.tensors | saved_tensors(self._folder),
         )
+
+
+def saved_tensors(folder: Path) -> dict[str, NDArray[Any]]:
+    """From format 2, a matrix may be in int8, with a scale for each row under `NAME:scale`."""
+    tensors = read_tensors(folder / TENSORS)
+    for name in [name for name in tensors if name.endswith(SCALE)]:
+        tensors[name.removesuffix(SCALE)] = tensors[name.removesuffix(SCALE)] * tensors.pop(name)
+    return tensors

@@ -25,6 +25,7 @@ class Recipe:
         dropout: Whether the base keeps its own. It costs a CPU a fifth of each step.
         warmup: The share of the steps in which the rate rises. It then falls to zero.
         report_every: Steps between dev scores and checkpoints.
+        int8: The matrices whose names start with one of these are saved in 8 bits, not 16.
         then: Changes for a second stage, which starts from the first one's weights. Its `length` is
             a multiple of `steps`, and its tables are merged into the first stage's.
     """
@@ -43,6 +44,7 @@ class Recipe:
     seed: int = 0
     report_every: int = 200
     dev_batches: int = 8
+    int8: list[str] = field(default_factory=list)
     then: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -7,13 +7,17 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save, save_file
+from safetensors.torch import save, save_file
 from torch import nn
 
 from qarac.errors import InputError
 from qarac.model.base import trained_tensors
-from qarac.runtime.trained import FORMAT, MANIFEST, TENSORS
+from qarac.runtime.trained import FORMAT, MANIFEST, SCALE, TENSORS, saved_tensors
 from qarac.training.recipe import Recipe
+
+_FEW_ROWS = (
+    8  # A matrix this small is an output layer or a table of marks, and keeps its precision.
+)
 
 
 @dataclass(frozen=True)
@@ -83,10 +87,15 @@ class RunFolder:
         self._replace("curves.png", lambda path: _plot(history, path))
 
     def save_model(self, module: nn.Module) -> None:
-        """Write what the runtime loads, in half precision. The checkpoint has then done its job."""
-        tensors = {
-            name: parameter.data.half() for name, parameter in trained_tensors(module).items()
-        }
+        """Write what the runtime loads. The checkpoint has then done its job."""
+        tensors = {}
+        for name, parameter in trained_tensors(module).items():
+            values = parameter.data.half()
+            is_large = values.ndim == 2 and len(values) > _FEW_ROWS
+            if is_large and name.startswith(tuple(self._recipe.int8)):
+                scale = values.float().abs().amax(1, keepdim=True).clamp(min=1e-9) / 127
+                tensors[name + SCALE], values = scale, (values / scale).round().to(torch.int8)
+            tensors[name] = values
         manifest = json.dumps(self._manifest(), indent=2) + "\n"
         self._replace(TENSORS, lambda path: path.write_bytes(save(tensors)))
         self._replace(MANIFEST, lambda path: path.write_text(manifest))
@@ -107,9 +116,9 @@ class RunFolder:
 
 def load_model(folder: Path, module: nn.Module) -> None:
     """Give a module the weights that a finished run of the same shape saved."""
-    saved = load_file(folder / TENSORS)
+    saved = saved_tensors(folder)
     for name, parameter in trained_tensors(module).items():
-        parameter.data.copy_(saved[name])
+        parameter.data.copy_(torch.tensor(saved[name]))
 
 
 def _plot(history: list[Scores], path: Path) -> None:

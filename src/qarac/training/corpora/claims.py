@@ -92,7 +92,7 @@ def restatements(data: Path) -> Rows:
 
 def neighbours(data: Path) -> Rows:
     """The most alike sentences of consistent text are no conflict. Falsified copies of some are."""
-    held = defaultdict(list)
+    held: dict[str, list[Statement]] = defaultdict(list)
     for number, (title, paragraphs) in enumerate(publishers.squad_articles(data)):
         held["dev" if number in HELD_ARTICLES else "train"] += [
             Statement(sentence, (title,))
