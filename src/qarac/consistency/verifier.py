@@ -95,7 +95,7 @@ def as_read(evidence: Statement, claim: Statement) -> tuple[tuple[str, str], Ali
 
 
 def verifier_graph(graph: Graph, weights: Weights) -> None:
-    classifier_graph(graph, weights.copy_of_base("base"))
+    classifier_graph(graph, weights.copy_of_base("base"), outliers=True)
 
 
 def _judgement(logits: Floats, alignment: Alignment) -> Judgement:

@@ -69,7 +69,7 @@ class Splicer:
 
 def splicer_graph(graph: Graph, weights: Weights) -> None:
     """scores (batch, tokens, columns)."""
-    model = Transformer(graph, weights.copy_of_base("base"))
+    model = Transformer(graph, weights.copy_of_base("base"), outliers=True)
     states = model.encode(graph.input("ids"), graph.input("types"))
     graph.output("scores", model.dense(states, "head", exact=True))
 

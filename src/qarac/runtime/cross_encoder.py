@@ -24,9 +24,9 @@ class CrossEncoder:
         return np.stack(self._network.run(encodings, "logits"))
 
 
-def classifier_graph(graph: Graph, weights: Weights) -> None:
+def classifier_graph(graph: Graph, weights: Weights, *, outliers: bool = False) -> None:
     """logits (batch, labels), from the first token's state."""
-    model = Transformer(graph, weights)
+    model = Transformer(graph, weights, outliers=outliers)
     first = graph.op("Gather", model.encode(graph.input("ids"), graph.input("types")), 0, axis=1)
     is_bert = weights.config["model_type"] == "bert"
     inner, outer = (

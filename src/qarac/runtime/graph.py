@@ -63,6 +63,16 @@ class Graph:
         steps = np.rint(weight.T / scale).astype(np.int8)
         return self.op("DynamicQuantizeMatMul", x, steps, scale, "", bias)
 
+    def linear_with_outliers(self, x: str, weight: Floats, bias: Floats, columns: ArrayLike) -> str:
+        """Likewise, with some columns of `x` kept exact, so that they don't set the int8 range."""
+        if not self._quantised:
+            return self.linear(x, weight, bias)
+        kept = np.ones(weight.shape[1], np.float32)
+        columns = np.unique(columns)
+        kept[columns] = 0
+        exact = self.op("MatMul", self.op("Gather", x, columns, axis=2), weight[:, kept == 0].T)
+        return self.op("Add", self.linear(self.op("Mul", x, kept), weight * kept, bias), exact)
+
     def gelu(self, x: str) -> str:
         return self.op("FastGelu" if self._quantised else "Gelu", x)
 

@@ -5,14 +5,24 @@ Every sequence in a batch has the same length, so there is no padding and no mas
 
 import numpy as np
 
-from qarac.runtime.checkpoint import Weights
+from qarac.runtime.checkpoint import Floats, Weights
 from qarac.runtime.graph import Graph
+
+_OUTLIERS = 16
 
 
 class Transformer:
-    """Adds the parts of one model to a graph. States have the shape (batch, tokens, width)."""
+    """Adds the parts of one model to a graph. States have the shape (batch, tokens, width).
 
-    def __init__(self, graph: Graph, weights: Weights, *, causal: bool = False) -> None:
+    Args:
+        outliers: The model has a few activations hundreds of times the rest, which would leave int8
+            no room for those. They show in the weights that scale and read them, and are kept exact.
+    """
+
+    def __init__(
+        self, graph: Graph, weights: Weights, *, causal: bool = False, outliers: bool = False
+    ) -> None:
+        self._outliers = outliers
         self._causal = causal
         self._graph = graph
         self._weights = weights
@@ -49,10 +59,10 @@ class Transformer:
         )
         attended = self.dense(attended, f"{name}.attention.output.dense")
         states = self._add_and_norm(attended, states, f"{name}.attention.output")
-        hidden = graph.gelu(self.dense(states, f"{name}.intermediate.dense"))
-        return self._add_and_norm(
-            self.dense(hidden, f"{name}.output.dense"), states, f"{name}.output"
-        )
+        scales = weights[f"{name}.attention.output.LayerNorm.weight"][None]
+        hidden = graph.gelu(self._feed(states, f"{name}.intermediate.dense", scales))
+        output = self._feed(hidden, f"{name}.output.dense", weights[f"{name}.output.dense.weight"])
+        return self._add_and_norm(output, states, f"{name}.output")
 
     def dense(self, x: str, name: str, *, exact: bool = False) -> str:
         weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
@@ -62,6 +72,14 @@ class Transformer:
         scale, shift = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
         epsilon = float(self._weights.config["layer_norm_eps"])
         return self._graph.op("LayerNormalization", x, scale, shift, epsilon=epsilon)
+
+    def _feed(self, x: str, name: str, telltale: Floats) -> str:
+        """A dense layer. Its outliers are the columns with the largest entries of `telltale`."""
+        if not self._outliers:
+            return self.dense(x, name)
+        columns = np.argsort(-np.abs(telltale).max(axis=0))[:_OUTLIERS]
+        weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+        return self._graph.linear_with_outliers(x, weight, bias, columns)
 
     def _add_and_norm(self, x: str, skip: str, name: str) -> str:
         # The fused SkipLayerNormalization isn't vectorised, and takes six times as long as these two.
