@@ -72,3 +72,13 @@ def test_torch_is_never_imported():
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_the_topic_settles_an_order_that_the_code_leaves_open(model):
+    texts = [
+        "The king of the north met the queen of the south near the edge of the sea.",
+        "The king of the south near the edge of the north met the queen of the sea.",
+    ]
+    vectors = model.encode_answers(texts)
+    assert np.allclose(*vectors[:, model.parts["wording"]])
+    assert model.decode(vectors) == texts

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -26,11 +27,12 @@ from qarac.vectors.architecture import (
 from qarac.vectors.decoding import CodeReader, search, transcribe
 from qarac.vectors.geometry import unit
 from qarac.vectors.spelling import Spelling
-from qarac.vectors.wording import Wording
+from qarac.vectors.wording import Wording, orderings
 
 DEFAULT = "small-1"
 
 _DECODED_TOGETHER = 64
+_ORDERS_COMPARED = 48
 
 
 class Model:
@@ -145,11 +147,24 @@ class Model:
             write = partial(search, network, spelling, meanings[row])
             if round(meanings[row, -1] / COUNT_SCALE) == 1:
                 ids = transcribe(write, self._wording, words[row], shortlists[row])
+                orders = list(islice(orderings(ids), _ORDERS_COMPARED))
             else:
-                ids = write(CodeReader(self._wording, words[row], shortlists[row], verbatim=False))
-            return spelling.text(ids, self._wording.forms(forms[row], ids))
+                orders = [
+                    write(CodeReader(self._wording, words[row], shortlists[row], verbatim=False))
+                ]
+            texts = [spelling.text(ids, self._wording.forms(forms[row], ids)) for ids in orders]
+            return self._nearest(texts, meanings[row, self.parts["topic"]])
 
         return network.map(decode, range(len(vectors)))
+
+    def _nearest(self, texts: list[str], topic: Floats) -> str:
+        """Where the code can't tell some texts apart, the topic can. Each is encoded on its own,
+        since int8 rounding depends on the batch."""
+        if len(texts) == 1:
+            return texts[0]
+        return max(
+            texts, key=lambda text: unit(self.encode_answers([text], part="topic"))[0] @ topic
+        )
 
     @cached_property
     def _shape(self) -> Architecture:

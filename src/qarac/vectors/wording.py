@@ -9,7 +9,9 @@ Multiplying the sum by a context's key, and then by `C`, counts the tokens that 
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +28,7 @@ GATE_SCALE = 8.0  # Logits for one unit of evidence under a gate of 1.
 
 _FAINTEST = 0.35  # A token that occurs once has a count of 1, give or take the noise.
 _SHORTEST_LIST = 128
+_MOST_STEPS = 20_000  # Of the search for other orders, which can have very many dead ends.
 
 
 class Evidence(NamedTuple):
@@ -88,6 +91,31 @@ def evidence(
         opens=left * holds(code * b1_start),
         resumes=left * (1 - twice) * after_twice,
     )
+
+
+def orderings(ids: Sequence[int]) -> Iterator[list[int]]:
+    """These ids, and then their other orders with the very same code.
+
+    A text that has one pair of tokens three times can swap the two stretches between them.
+    """
+    following = defaultdict(list)
+    for before, last, token in zip([ids[0], *ids], ids, ids[1:], strict=False):
+        following[before, last].append(token)
+
+    steps = count()
+
+    def extended(path: list[int]) -> Iterator[list[int]]:
+        if len(path) == len(ids):
+            yield path
+        left = following[path[-2:][0], path[-1]]
+        for token in dict.fromkeys(left):
+            if next(steps) < _MOST_STEPS:
+                place = left.index(token)
+                del left[place]
+                yield from extended([*path, token])
+                left.insert(place, token)
+
+    return extended([ids[0]])
 
 
 class Table:
