@@ -47,7 +47,9 @@ def stance(bench: Bench) -> None:
         for row in (row for row in rows if row.article == name):
             cosines = topics @ unit(bench.model.encode_answers([row.sentence], part="topic"))[0]
             near = [number for number in np.argsort(-cosines)[:12] if cosines[number] >= NEAR]
-            agreement = np.array([bench.model.consistency(row.sentence, sentences[n]) for n in near])
+            agreement = np.array(
+                [bench.model.consistency(row.sentence, sentences[n]) for n in near]
+            )
             for weight in found:
                 best = np.argsort(weight * agreement - cosines[near])[:2]
                 found[weight] += any(row.cue in sentences[near[place]] for place in best)

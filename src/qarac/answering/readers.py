@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import cached_property
 
-from qarac.consistency.checking import Judges
+from qarac.consistency.checking import PRONOUN_THRESHOLD, Judges
 from qarac.consistency.verifier import Verifier
 from qarac.errors import QaracError
 from qarac.pronouns import Resolver
@@ -30,7 +30,10 @@ class Readers:
 
     @cached_property
     def judges(self) -> Judges:
-        return Judges(Verifier(runtime=self._runtime), Resolver(runtime=self._runtime))
+        return Judges(
+            Verifier(runtime=self._runtime),
+            Resolver(runtime=self._runtime, threshold=PRONOUN_THRESHOLD),
+        )
 
     @cached_property
     def reasoner(self) -> Reasoner:

@@ -18,7 +18,8 @@ class Alignment:
             others in its units.
         clashes: A quantity differs from the evidence's of the same kind.
         exceeds: A quantity is not in the evidence, or is more exact than it is there.
-        is_of_another_time: Both a year and an amount differ, as two years' figures do.
+        is_of_another_time: Both a year and an amount differ, as two years' figures do; or each text
+            is "as of" its own date.
     """
 
     claim: str
@@ -47,7 +48,8 @@ def align(evidence: str, claim: str) -> Alignment:
             claim = claim[: quantity.span[0]] + wording + claim[quantity.span[1] :]
     has_year = any(isinstance(other, Moment) and other.has_year for other in clashing)
     has_amount = any(isinstance(other, Amount) for other in clashing)
-    return Alignment(claim, bool(clashing), exceeds, has_year and has_amount)
+    are_snapshots = all("as of " in text.lower() for text in (evidence, claim))
+    return Alignment(claim, bool(clashing), exceeds, has_year and (has_amount or are_snapshots))
 
 
 @lru_cache(maxsize=4096)

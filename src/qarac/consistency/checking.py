@@ -13,6 +13,9 @@ from qarac.search.retrieval import Retrieval
 
 MAX_CLAIM_CHARACTERS = 1000
 THRESHOLD = 0.5
+PRONOUN_THRESHOLD = (
+    0.6  # Lower than for rewriting: an unresolved pronoun misleads the verifier too.
+)
 
 _VERDICTS: tuple[Verdict, ...] = ("unknown", "supported", "refuted", "disputed")
 _PASSAGES = 6

@@ -1,6 +1,7 @@
 """`conflicts`: vectors propose pairs of statements, and the verifier judges them."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
@@ -26,13 +27,19 @@ from qarac.store.records import File, to_codes
 from qarac.vectors.geometry import unit
 from qarac.vectors.model import Model
 
-THRESHOLD = 0.7
-NEAR = 0.62  # The least cosine of a pair that is judged.
+THRESHOLD = 0.83
+NEAR = 0.65  # The least cosine of a pair that is judged.
 
 _NEIGHBOURS = 12
 _JUDGED = 2  # Of a statement's neighbours.
 _PLACES = 30  # Of one wording's places, those that are paired.
-_WORTH_REVERSING = 0.4
+_WORTH_REVERSING = 0.5
+_REVERSED = (
+    0.2  # The weight of the shorter sentence as evidence: it often says too little to refute.
+)
+_DANGLING = re.compile(
+    r"(?:It|They|He|She|This|That|These|Those) (?:\w+ed|is|are|was|were|has|have|had)\b"
+)
 
 Pair = tuple[Stated, Stated]
 
@@ -54,7 +61,7 @@ class Scan:
         self._passages = list(_framed_passages(store, [f for f in files if f not in outdated]))
 
     def contradictions(self, progress: Progress) -> list[tuple[float, Pair]]:
-        """Every pair that may conflict, with the mean of the two ways' chances that it does."""
+        """Every pair that may conflict, with the chance that it does."""
 
         def stage(start: float, end: float) -> Progress:
             return lambda done, total: progress(start + (end - start) * done / total, 1)
@@ -69,7 +76,8 @@ class Scan:
                 memo.forget_the_rest()
         progress(1, 1)
         return [
-            ((one + other) / 2, pair) for (one, pair), other in zip(kept, backward, strict=True)
+            (_both_ways(one, other), pair)
+            for (one, pair), other in zip(kept, backward, strict=True)
         ]
 
     def statements(self, progress: Progress) -> dict[str, list[Stated]]:
@@ -107,6 +115,13 @@ class Scan:
         return list(map(float, self._memos[2].results(read, judged, progress)))
 
 
+def _both_ways(forward: float, backward: float) -> float:
+    """A weighted mean of the log-odds."""
+    chances = np.clip([forward, backward], 0.02, 0.999)
+    odds = np.exp(np.log(chances / (1 - chances)) @ [1 - _REVERSED, _REVERSED])
+    return round(float(odds / (1 + odds)), 4)
+
+
 def proposed(places: dict[str, list[Stated]], vectors: Floats) -> list[Pair]:
     """Each statement with its closest comparable ones. The longer comes first, as the evidence."""
     texts = list(places)
@@ -133,7 +148,7 @@ def _comparable(firsts: Sequence[Stated], seconds: Sequence[Stated]) -> list[Pai
         (first, second)
         for first in firsts[:_PLACES]
         for second in seconds[:_PLACES]
-        if not first.is_apart_from(second) and not _are_rows_of_one_table(first, second)
+        if not first.is_apart_from(second) and not _are_beyond_judging(first, second)
     ]
     best: dict[int, Pair] = {}
     for pair in sorted(pairs, key=likeness):
@@ -143,9 +158,11 @@ def _comparable(firsts: Sequence[Stated], seconds: Sequence[Stated]) -> list[Pai
     )
 
 
-def _are_rows_of_one_table(first: Stated, second: Stated) -> bool:
+def _are_beyond_judging(first: Stated, second: Stated) -> bool:
+    """In one document, two rows are two records, and an unresolved "It" may be anything."""
     in_rows = first.sentence.place.row is not None and second.sentence.place.row is not None
-    return in_rows and first.evidence.files == second.evidence.files
+    dangles = bool(_DANGLING.match(second.statement.text))
+    return (in_rows or dangles) and first.evidence.files == second.evidence.files
 
 
 def _framed_passages(store: Store, files: Sequence[File]) -> Iterator[tuple[Evidence, Frame]]:
