@@ -9,6 +9,8 @@ from qarac.training.splicing import closest_splice
     ("premises", "conclusion"),
     [
         (("All men are mortal.", "Socrates is a man."), "Socrates is mortal."),
+        (("All metals conduct heat.", "Copper is a metal."), "Copper conducts heat."),
+        (("No reptiles have fur.", "Snakes are reptiles."), "Snakes do not have fur."),
         (
             ("Regular exercise lowers blood pressure.", "Swimming is regular exercise."),
             "Swimming lowers blood pressure.",

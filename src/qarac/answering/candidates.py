@@ -34,7 +34,12 @@ class Candidate:
     text: str
     sources: tuple[Source, ...]
     signals: Signals
-    evidence: Evidence
+
+    def is_from(self, evidence: Evidence) -> bool:
+        first, passage = self.sources[0], evidence.passage
+        return first.path == str(evidence.files[0].path) and 0 <= first.start - passage.start < len(
+            passage.text
+        )
 
 
 def candidates(retrieval: Retrieval, reader: SpanReader) -> Iterator[Candidate]:
@@ -69,7 +74,7 @@ def read(retrieval: Retrieval, reader: SpanReader, evidence: Evidence) -> Candid
     words = passage.between(max(start, sentences[0].start), min(end, sentences[-1].end))
     lag = next(retrieval.evidence()).score - evidence.score
     signals = Signals(span.margin, evidence.similarity, coverage(retrieval, evidence), lag)
-    return Candidate(" ".join(words.split()), evidence.cite(sentences), signals, evidence)
+    return Candidate(" ".join(words.split()), evidence.cite(sentences), signals)
 
 
 def as_question(text: str) -> str:

@@ -6,7 +6,7 @@ from qarac.answering.candidates import Candidate, coverage, leading, read
 from qarac.answering.confidence import shipped
 from qarac.answering.readers import Readers
 from qarac.answering.wording import normalise
-from qarac.consistency.statements import statements, stored_frame
+from qarac.consistency.statements import Stated, statements, stored_frame
 from qarac.consistency.verifier import Statement
 from qarac.results import Answer
 from qarac.search.evidence import Evidence
@@ -15,22 +15,31 @@ from qarac.search.retrieval import Retrieval
 # How far a passage may fall behind the answer's own, and still be worth the reader's time.
 _SCORE_LAG = 0.3
 _COVERAGE_LAG = 0.35
-_MARGIN = 4.0  # The reader must be this sure of a rival's span.
+_MARGIN = 4.0  # The reader must be this sure of a rival's span, or no more than this less than of the best.
 _INCOMPATIBLE = 0.6
+
+_Read = tuple[Candidate, Evidence]
 
 
 def rivals(
     retrieval: Retrieval, readers: Readers, ranked: Sequence[tuple[float, Candidate]]
 ) -> tuple[Answer, ...]:
     """`ranked` has the candidates that were read so far, best first."""
-    best = ranked[0][1]
-    already = {candidate.evidence: candidate for _, candidate in ranked}
+    best, passages = ranked[0][1], leading(retrieval)
+    own = next(filter(best.is_from, passages))
     found: dict[str, Answer] = {}
-    for evidence in leading(retrieval):
-        if evidence == best.evidence or not _is_close(retrieval, evidence, best):
+    for evidence in passages:
+        is_close = (
+            own.score - evidence.score <= _SCORE_LAG
+            and best.signals.coverage - coverage(retrieval, evidence) <= _COVERAGE_LAG
+        )
+        if evidence is own or not is_close:
             continue
-        other = already.get(evidence) or read(retrieval, readers.spans, evidence)
-        if other and other.signals.margin >= _MARGIN and _differs(retrieval, readers, best, other):
+        other = next((known for _, known in ranked if known.is_from(evidence)), None)
+        other = other or read(retrieval, readers.spans, evidence)
+        if not other or other.signals.margin < min(_MARGIN, best.signals.margin - _MARGIN):
+            continue
+        if _differs(retrieval, readers, (best, own), (other, evidence)):
             earlier = found.get(normalise(other.text))
             found[normalise(other.text)] = Answer(
                 text=other.text,
@@ -40,40 +49,26 @@ def rivals(
     return tuple(found.values())
 
 
-def _is_close(retrieval: Retrieval, evidence: Evidence, best: Candidate) -> bool:
-    return (
-        best.evidence.score - evidence.score <= _SCORE_LAG
-        and best.signals.coverage - coverage(retrieval, evidence) <= _COVERAGE_LAG
-    )
-
-
-def _differs(retrieval: Retrieval, readers: Readers, best: Candidate, other: Candidate) -> bool:
+def _differs(retrieval: Retrieval, readers: Readers, mine: _Read, theirs: _Read) -> bool:
     """Two leases are no conflict, but a question that doesn't say which lease has two answers."""
-    mine, theirs = (set(normalise(candidate.text).split()) for candidate in (best, other))
-    if mine <= theirs or theirs <= mine:
+    best, other = mine[0], theirs[0]
+    words = [set(normalise(candidate.text).split()) for candidate in (best, other)]
+    if words[0] <= words[1] or words[1] <= words[0]:
         return False
-    if other.signals.coverage >= best.signals.coverage and _is_as_direct(retrieval, best, other):
+    direct = [retrieval.query.coverage(candidate.sources[0].quote) for candidate in (best, other)]
+    if other.signals.coverage >= best.signals.coverage and direct[1] >= direct[0] > 0:
         said = " ".join(best.sources[0].quote.split())
         pairs = [(Statement(said), Statement(said.replace(best.text, other.text)))]
     else:
-        first, second = (
-            [
-                row
-                for row in statements(
-                    candidate.evidence,
-                    stored_frame(retrieval.store, candidate.evidence.files[0]),
-                    [],
-                )
-                if row.sentence.start == candidate.sources[0].start
-            ]
-            for candidate in (best, other)
-        )
         pairs = [
-            (a.statement, b.statement) for a in first for b in second if not a.is_apart_from(b)
+            (first.statement, second.statement)
+            for first in _stated(retrieval, *mine)
+            for second in _stated(retrieval, *theirs)
+            if not first.is_apart_from(second)
         ]
     return any(found.refutes >= _INCOMPATIBLE for found in readers.judges.verifier.judge(pairs))
 
 
-def _is_as_direct(retrieval: Retrieval, best: Candidate, other: Candidate) -> bool:
-    mine, theirs = (retrieval.query.coverage(found.sources[0].quote) for found in (best, other))
-    return theirs >= mine > 0
+def _stated(retrieval: Retrieval, candidate: Candidate, evidence: Evidence) -> list[Stated]:
+    found = statements(evidence, stored_frame(retrieval.store, evidence.files[0]), [])
+    return [row for row in found if row.sentence.start == candidate.sources[0].start]

@@ -45,7 +45,7 @@ class Reasoner:
         chances: dict[str, float] = {}
         for proposal, pair in ((one, premises), (other, premises[::-1])):
             for splice, chance in proposal.splices.items():
-                text = splice.text(pair)
+                text = splice.agreeing(pair).text(pair)
                 chances[text] = chances.get(text, 0) + chance / 2
         if follows < threshold or not (best := self._best(premises, chances)):
             return Conclusion(text=None, confidence=0.0)

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from qarac.runtime.marking import Span
+from qarac.runtime.marking import Span, stems
 
 SINGULAR, PLURAL, NOT, NO = "<singular>", "<plural>", "<not>", "<no>"
 LINKING_WORDS = ("is", "are", "can", "may", "will", "has", "have", "of", "to", "and")
@@ -14,7 +14,14 @@ LINKS = ("", SINGULAR, PLURAL, NOT, NO, *LINKING_WORDS)
 
 _WORD = re.compile(r"\w+(?:[-'’.,/]\w+)*%?|[^\w\s.!?]")
 _IRREGULAR = {"are": "is", "have": "has", "were": "was", "do": "does", "don't": "doesn't"}
+_NUMBERS = dict.fromkeys(("is", "was", "has"), SINGULAR) | dict.fromkeys(
+    ("are", "were", "have"), PLURAL
+)
 _MODALS = ("can", "cannot", "may", "will", "must", "should")
+_NO_PRESENT_VERB = re.compile(
+    r"\w+(?:ed|ly|ing)|\w?ould|should|might|shall|had|did|also|often|never|always|sometimes|and|or|that|"
+    r"which|who|such|like|as|at|by|for|from|in|of|on|to|with"
+)
 _COMMON = re.compile(r"An?|The|All|Some|No|Every|Most|Many|It|They|There|People|[A-Z][a-z]{2,}ing")
 
 
@@ -27,6 +34,14 @@ class Splice:
     tail: Span
     link: str = ""
 
+    def agreeing(self, premises: tuple[str, str]) -> "Splice":
+        """With the tail's verb in the number that the head's own verb shows, if it shows one."""
+        number = self._number(premises)
+        is_verb = self.link in (SINGULAR, PLURAL) or (
+            not self.link and self._opens_with_a_verb(premises)
+        )
+        return replace(self, link=number) if number and is_verb else self
+
     def text(self, premises: tuple[str, str]) -> str:
         head = premises[self.first][slice(*self.head)]
         tail = premises[1 - self.first][slice(*self.tail)]
@@ -35,7 +50,23 @@ class Splice:
             tail = tail[0].lower() + tail[1:]
         if self.link == NO:
             head = "No " + re.sub(r"(?i)^(all|every|an?) ", "", head[0].lower() + head[1:])
-        return as_sentence(f"{head} {linked(self.link, tail)}")
+        tail = linked(self.link, tail)
+        if self.link == NOT and self._number(premises) == PLURAL:
+            tail = linked(PLURAL, tail)
+        return as_sentence(f"{head} {tail}")
+
+    def _number(self, premises: tuple[str, str]) -> str | None:
+        return _NUMBERS.get("".join(words(premises[self.first][self.head[1] :])[:1]))
+
+    def _opens_with_a_verb(self, premises: tuple[str, str]) -> bool:
+        """It does if all that comes before it is the term that the premises share."""
+        other = premises[1 - self.first]
+        verb = other[slice(*self.tail)].split()[0]
+        subject = stems(other[: self.tail[0]]) - stems("all every each a an the")
+        is_shared = bool(subject) and subject <= stems(premises[self.first][self.head[1] :])
+        shows_number = other[: self.tail[0]].endswith("s ") != verb.endswith("s")
+        is_present = verb.isalpha() and verb.islower() and not _NO_PRESENT_VERB.fullmatch(verb)
+        return verb in _NUMBERS or (is_shared and shows_number and is_present)
 
 
 def linked(link: str, tail: str) -> str:
