@@ -16,14 +16,14 @@ from qarac.search.query import FUNCTION_WORDS
 from qarac.search.retrieval import Retrieval
 
 _LONGEST = 200  # Characters. The splicer learned from short statements.
-_COMPLETE = 0.95  # A passage with this much of the question's wording needs no second.
+# An answer this sure, or from a passage with this much of the question's wording, needs no second step.
+_SURE = 0.8
+_COMPLETE = 0.85
 _PASSAGES = 8
 _FIRST_STEPS = 2
 _JOINED = 4
-_TOGETHER = 0.6  # The least of the question's wording that two statements must hold between them.
+_TOGETHER = 0.45  # The least of the question's wording that two statements must hold between them.
 _FOLLOWS = 0.3
-_SINGLE = 1.0
-_BONUS = 0.0
 
 
 class _Fact(NamedTuple):
@@ -35,7 +35,7 @@ def inferred(
     retrieval: Retrieval, readers: Readers, confidence: float, single: Candidate
 ) -> Answer | None:
     """An answer that is better than the best of a single passage, which has this confidence."""
-    if single.signals.coverage >= _COMPLETE or confidence >= _SINGLE:
+    if single.signals.coverage >= _COMPLETE or confidence >= _SURE:
         return None
     pairs = _pairs(retrieval, single.signals.coverage)
     if not pairs:
@@ -46,10 +46,11 @@ def inferred(
     answers = [
         answer
         for pair, conclusion in zip(pairs, conclusions, strict=True)
-        if conclusion.text and (answer := _read(retrieval, readers, conclusion.text, pair))
+        if conclusion.text and retrieval.query.coverage(conclusion.text) > single.signals.coverage
+        if (answer := _read(retrieval, readers, conclusion.text, pair))
     ]
     best = max(answers, key=lambda answer: answer.confidence, default=None)
-    if best is None or best.confidence + _BONUS <= confidence:
+    if best is None or best.confidence <= confidence:
         return None
     is_known = normalise(best.text or "") == normalise(single.text)
     return None if is_known and confidence >= shipped().threshold else best
@@ -93,7 +94,7 @@ def _read(
 ) -> Answer | None:
     query = retrieval.query
     span = readers.spans.read(as_question(query.text), conclusion)
-    if span is None or span.margin < 0:
+    if span is None:
         return None
     (similarity,) = retrieval.similarities([conclusion])
     signals = Signals(span.margin, similarity, query.coverage(conclusion), lag=0.0)

@@ -20,6 +20,7 @@ from qarac.pronouns.rewriting import Link
 from qarac.runtime.checkpoint import Floats
 from qarac.runtime.marking import stems
 from qarac.search.evidence import Evidence
+from qarac.search.query import FUNCTION_WORDS
 from qarac.search.retrieval import notices
 from qarac.search.scope import Within, select
 from qarac.store.protocol import Store
@@ -28,10 +29,11 @@ from qarac.vectors.geometry import unit
 from qarac.vectors.model import Model
 
 THRESHOLD = 0.83
-NEAR = 0.65  # The least cosine of a pair that is judged.
+NEAR = 0.58  # The least cosine of a pair that is judged.
 
 _NEIGHBOURS = 12
 _JUDGED = 2  # Of a statement's neighbours.
+_MOST_OWN_WORDS = 8  # In the shorter sentence. With more, it is about something else, and misleads.
 _PLACES = 30  # Of one wording's places, those that are paired.
 _WORTH_REVERSING = 0.5
 _REVERSED = (
@@ -131,7 +133,10 @@ def proposed(places: dict[str, list[Stated]], vectors: Floats) -> list[Pair]:
         for number in near:
             key = tuple(sorted((text, texts[number]), key=lambda one: (-len(one), one)))
             if key not in chosen:
-                chosen[key] = _comparable(places[key[0]], places[key[1]])
+                is_terse = (
+                    len(stems(key[1]) - stems(f"{key[0]} {FUNCTION_WORDS}")) <= _MOST_OWN_WORDS
+                )
+                chosen[key] = _comparable(places[key[0]], places[key[1]]) if is_terse else []
             if (judged := judged + bool(chosen[key])) == _JUDGED:
                 break
     return [pair for pairs in chosen.values() for pair in pairs]
@@ -161,7 +166,7 @@ def _comparable(firsts: Sequence[Stated], seconds: Sequence[Stated]) -> list[Pai
 def _are_beyond_judging(first: Stated, second: Stated) -> bool:
     """In one document, two rows are two records, and an unresolved "It" may be anything."""
     in_rows = first.sentence.place.row is not None and second.sentence.place.row is not None
-    dangles = bool(_DANGLING.match(second.statement.text))
+    dangles = any(_DANGLING.match(row.statement.text) for row in (first, second))
     return (in_rows or dangles) and first.evidence.files == second.evidence.files
 
 
