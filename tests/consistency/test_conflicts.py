@@ -52,6 +52,21 @@ def test_look_alikes_are_no_conflict(index, docs, write, texts):
     assert index.conflicts() == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This sets a hard limit.\n\nThis sets a soft limit, not a hard one.",
+        "move the cursor to the left of the word\n\nmove the cursor to the right of the word",
+        "The read-only mode locks the file.\n\nThe read-write mode does not lock the file.",
+        "If the lamp is red, the door is locked.\n\nIf the lamp is green, the door is not locked.",
+    ],
+)
+def test_a_manuals_contrasts_are_no_conflict(index, docs, write, text):
+    write("manual.txt", text)
+    index.add(docs)
+    assert index.conflicts(min_confidence=0) == []
+
+
 def test_the_examples_agree(examples):
     assert examples.conflicts() == []
 

@@ -1,7 +1,6 @@
 """`conflicts`: vectors propose pairs of statements, and the verifier judges them."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
@@ -9,6 +8,7 @@ from dataclasses import astuple
 import numpy as np
 
 from qarac.consistency.checking import Judges
+from qarac.consistency.comparable import are_comparable, may_conflict
 from qarac.consistency.frames import Frame
 from qarac.consistency.memo import Memo
 from qarac.consistency.neighbours import neighbours
@@ -20,7 +20,6 @@ from qarac.pronouns.rewriting import Link
 from qarac.runtime.checkpoint import Floats
 from qarac.runtime.marking import stems
 from qarac.search.evidence import Evidence
-from qarac.search.query import FUNCTION_WORDS
 from qarac.search.retrieval import notices
 from qarac.search.scope import Within, select
 from qarac.store.protocol import Store
@@ -33,14 +32,10 @@ NEAR = 0.58  # The least cosine of a pair that is judged.
 
 _NEIGHBOURS = 12
 _JUDGED = 2  # Of a statement's neighbours.
-_MOST_OWN_WORDS = 8  # In the shorter sentence. With more, it is about something else, and misleads.
 _PLACES = 30  # Of one wording's places, those that are paired.
 _WORTH_REVERSING = 0.5
 _REVERSED = (
     0.2  # The weight of the shorter sentence as evidence: it often says too little to refute.
-)
-_DANGLING = re.compile(
-    r"(?:It|They|He|She|This|That|These|Those) (?:\w+ed|is|are|was|were|has|have|had)\b"
 )
 
 Pair = tuple[Stated, Stated]
@@ -133,10 +128,9 @@ def proposed(places: dict[str, list[Stated]], vectors: Floats) -> list[Pair]:
         for number in near:
             key = tuple(sorted((text, texts[number]), key=lambda one: (-len(one), one)))
             if key not in chosen:
-                is_terse = (
-                    len(stems(key[1]) - stems(f"{key[0]} {FUNCTION_WORDS}")) <= _MOST_OWN_WORDS
+                chosen[key] = (
+                    _comparable(places[key[0]], places[key[1]]) if may_conflict(*key) else []
                 )
-                chosen[key] = _comparable(places[key[0]], places[key[1]]) if is_terse else []
             if (judged := judged + bool(chosen[key])) == _JUDGED:
                 break
     return [pair for pairs in chosen.values() for pair in pairs]
@@ -153,7 +147,7 @@ def _comparable(firsts: Sequence[Stated], seconds: Sequence[Stated]) -> list[Pai
         (first, second)
         for first in firsts[:_PLACES]
         for second in seconds[:_PLACES]
-        if not first.is_apart_from(second) and not _are_beyond_judging(first, second)
+        if are_comparable(first, second)
     ]
     best: dict[int, Pair] = {}
     for pair in sorted(pairs, key=likeness):
@@ -161,13 +155,6 @@ def _comparable(firsts: Sequence[Stated], seconds: Sequence[Stated]) -> list[Pai
     return list(
         {(id(first), id(second)): (first, second) for first, second in best.values()}.values()
     )
-
-
-def _are_beyond_judging(first: Stated, second: Stated) -> bool:
-    """In one document, two rows are two records, and an unresolved "It" may be anything."""
-    in_rows = first.sentence.place.row is not None and second.sentence.place.row is not None
-    dangles = any(_DANGLING.match(row.statement.text) for row in (first, second))
-    return (in_rows or dangles) and first.evidence.files == second.evidence.files
 
 
 def _framed_passages(store: Store, files: Sequence[File]) -> Iterator[tuple[Evidence, Frame]]:
