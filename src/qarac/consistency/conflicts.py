@@ -27,7 +27,7 @@ from qarac.store.records import File, to_codes
 from qarac.vectors.geometry import unit
 from qarac.vectors.model import Model
 
-THRESHOLD = 0.83
+THRESHOLD = 0.9
 NEAR = 0.58  # The least cosine of a pair that is judged.
 
 _NEIGHBOURS = 12
