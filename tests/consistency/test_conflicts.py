@@ -71,6 +71,13 @@ def test_the_examples_agree(examples):
     assert examples.conflicts() == []
 
 
+def test_unlike_titles_dont_hide_a_conflict(index, docs, write):
+    write("a.md", f"# Larkfield Bakery staff handbook\n\n## Holidays\n\n{LEAVE}")
+    write("b.md", f"# New starter FAQ\n\n## Time off\n\n{MORE_LEAVE}")
+    index.add(docs)
+    assert len(index.conflicts()) == 1
+
+
 def test_repeats_are_grouped(handbook, docs, write):
     write("welcome.txt", f"Welcome aboard. {LEAVE}")
     handbook.add(docs)

@@ -27,18 +27,20 @@ from qarac.store.records import File, to_codes
 from qarac.vectors.geometry import unit
 from qarac.vectors.model import Model
 
-THRESHOLD = 0.9
+THRESHOLD = 0.92
 NEAR = 0.58  # The least cosine of a pair that is judged.
 
 _NEIGHBOURS = 12
 _JUDGED = 2  # Of a statement's neighbours.
 _PLACES = 30  # Of one wording's places, those that are paired.
-_WORTH_REVERSING = 0.5
+_WORTH_REVERSING = 0.6
+_IN_CONTEXT = 0.5
 _REVERSED = (
     0.2  # The weight of the shorter sentence as evidence: it often says too little to refute.
 )
 
 Pair = tuple[Stated, Stated]
+_Read = tuple[Statement, Statement]
 
 
 class Scan:
@@ -65,17 +67,12 @@ class Scan:
 
         places = self.statements(stage(0, 0.1))
         pairs = proposed(places, self.vectors(list(places), stage(0.1, 0.25)))
-        forward = self._refutes(pairs, stage(0.25, 0.95))
-        kept = [row for row in zip(forward, pairs, strict=True) if row[0] >= _WORTH_REVERSING]
-        backward = self._refutes([pair[::-1] for _, pair in kept], stage(0.95, 1))
+        found = self._judged(pairs, stage(0.25, 1))
         if self._is_whole:
             for memo in self._memos:
                 memo.forget_the_rest()
         progress(1, 1)
-        return [
-            (_both_ways(one, other), pair)
-            for (one, pair), other in zip(kept, backward, strict=True)
-        ]
+        return found
 
     def statements(self, progress: Progress) -> dict[str, list[Stated]]:
         """Each wording, with the places where it stands."""
@@ -104,12 +101,32 @@ class Scan:
         codes = np.frombuffer(b"".join(self._memos[1].results(texts, encoded, progress)), np.int8)
         return unit(codes.reshape(len(texts), -1 if texts else 1).astype(np.float32))
 
-    def _refutes(self, pairs: Sequence[Pair], progress: Progress) -> list[float]:
-        def judged(batch: Sequence[tuple[Statement, Statement]]) -> list[bytes]:
+    def _judged(self, pairs: Sequence[Pair], progress: Progress) -> list[tuple[float, Pair]]:
+        """The sentences are first read bare. Their contexts can then set them apart, but must do so
+        both ways round, since any two titles look a little like two subjects.
+        """
+        forward = self._refutes([_bare(pair) for pair in pairs], progress)
+        kept = [row for row in zip(forward, pairs, strict=True) if row[0] >= _WORTH_REVERSING]
+        backward = self._refutes([_bare(pair)[::-1] for _, pair in kept])
+        placed = [(first.statement, second.statement) for _, (first, second) in kept]
+        in_context = map(max, self._refutes(placed), self._refutes([pair[::-1] for pair in placed]))
+        return [
+            (_both_ways(one, other), pair)
+            for (one, pair), other, chance in zip(kept, backward, in_context, strict=True)
+            if chance >= _IN_CONTEXT
+        ]
+
+    def _refutes(
+        self, pairs: Sequence[_Read], progress: Progress = lambda done, total: None
+    ) -> list[float]:
+        def judged(batch: Sequence[_Read]) -> list[bytes]:
             return [b"%.4f" % found.refutes for found in self._judges.verifier.judge(batch)]
 
-        read = [(first.statement, second.statement) for first, second in pairs]
-        return list(map(float, self._memos[2].results(read, judged, progress)))
+        return list(map(float, self._memos[2].results(pairs, judged, progress)))
+
+
+def _bare(pair: Pair) -> _Read:
+    return Statement(pair[0].statement.text), Statement(pair[1].statement.text)
 
 
 def _both_ways(forward: float, backward: float) -> float:
