@@ -110,7 +110,7 @@ def squad_articles(data: Path) -> list[tuple[str, list[Record]]]:
     """Titles and paragraphs from SQuAD 2.0's training set. Its dev set holds XQuAD, so it is never used."""
     path = find(data, "train-v2.0.json", "train-v2.0-first10.json")
     return [
-        (article["title"].replace("_", " "), article["paragraphs"])
+        (article.get("title", "").replace("_", " "), article["paragraphs"])
         for article in json.loads(text_of(path, "utf-8-sig"))["data"]
     ]
 
