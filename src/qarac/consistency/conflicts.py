@@ -34,7 +34,7 @@ _NEIGHBOURS = 12
 _JUDGED = 2  # Of a statement's neighbours.
 _PLACES = 30  # Of one wording's places, those that are paired.
 _WORTH_REVERSING = 0.6
-_IN_CONTEXT = 0.5
+_IN_CONTEXT = 0.1
 _REVERSED = (
     0.2  # The weight of the shorter sentence as evidence: it often says too little to refute.
 )
@@ -102,7 +102,7 @@ class Scan:
         return unit(codes.reshape(len(texts), -1 if texts else 1).astype(np.float32))
 
     def _judged(self, pairs: Sequence[Pair], progress: Progress) -> list[tuple[float, Pair]]:
-        """The sentences are first read bare. Their contexts can then set them apart, but must do so
+        """The sentences are first read bare. Their contexts can then set them apart, but must be sure of it
         both ways round, since any two titles look a little like two subjects.
         """
         forward = self._refutes([_bare(pair) for pair in pairs], progress)
