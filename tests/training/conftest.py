@@ -36,8 +36,6 @@ def changes(tiny):
         "steps=6",
         "report_every=2",
         "dev_batches=1",
-        "then.report_every=2",
-        "then.batch={consistency=8}",
         *sizes,
     ]
 

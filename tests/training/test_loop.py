@@ -16,6 +16,8 @@ from qarac.training.task import Draw
 from qarac.training.train import train
 from qarac.vectors.decoding import CodeReader
 
+SECOND_STAGE = ["then.report_every=2", "then.batch={consistency=8}"]
+
 
 @pytest.mark.parametrize("name", ["original", "small"])
 def test_a_trained_model_runs_the_same_without_torch(name, corpora, changes, tmp_path):
@@ -73,6 +75,7 @@ def test_resuming_is_exact(corpora, changes, tmp_path, stop, refusal):
         if step == stop:
             raise KeyboardInterrupt
 
+    changes = [*changes, *SECOND_STAGE]
     recipe = load_recipe("small", changes)
     whole = train(recipe, corpora, tmp_path / "whole")
     with pytest.raises(KeyboardInterrupt):
@@ -141,7 +144,7 @@ def test_two_processes_under_accelerate_launch(corpora, changes, tmp_path, unuse
 
 
 def test_the_second_stage_moves_the_stance_and_holds_the_topic(corpora, changes, tmp_path):
-    train(load_recipe("small", changes), corpora, tmp_path)
+    train(load_recipe("small", [*changes, *SECOND_STAGE]), corpora, tmp_path)
     before, after = (qarac.load(folder) for folder in (tmp_path / "first-stage", tmp_path))
     for part, is_held in (("topic", True), ("stance", False)):
         vectors = [model.encode_answers(["a red cat"], part=part) for model in (before, after)]
