@@ -69,26 +69,26 @@ def test_all_four_losses_fall(corpora, changes, tmp_path):
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize(("stop", "refusal"), [(3, "another recipe"), (9, "already holds")])
-def test_resuming_is_exact(corpora, changes, tmp_path, stop, refusal):
-    def interrupt(step, losses, scores):
-        if step == stop:
+def test_resuming_is_exact(corpora, changes, tmp_path):
+    """The run is broken off in each of its two stages."""
+    steps = []
+
+    def observe(step, losses, scores):
+        steps.append(step)
+        if step in (3, 9) and steps.count(step) == 1:
             raise KeyboardInterrupt
 
     changes = [*changes, *SECOND_STAGE]
     recipe = load_recipe("small", changes)
     whole = train(recipe, corpora, tmp_path / "whole")
-    with pytest.raises(KeyboardInterrupt):
-        train(recipe, corpora, tmp_path / "broken", observe=interrupt)
-    with pytest.raises(qarac.InputError, match=refusal):
-        train(load_recipe("small", [*changes, "seed=1"]), corpora, tmp_path / "broken")
+    for refusal in ("another recipe", "already holds"):
+        with pytest.raises(KeyboardInterrupt):
+            train(recipe, corpora, tmp_path / "broken", observe=observe)
+        with pytest.raises(qarac.InputError, match=refusal):
+            train(load_recipe("small", [*changes, "seed=1"]), corpora, tmp_path / "broken")
 
-    steps = []
-    assert (
-        train(recipe, corpora, tmp_path / "broken", observe=lambda step, *_: steps.append(step))
-        == whole
-    )
-    assert steps == list(range(stop, 11))
+    assert train(recipe, corpora, tmp_path / "broken", observe=observe) == whole
+    assert steps == [1, 2, 3, 3, 4, 5, 6, 7, 8, 9, 9, 10]
     first, second = (
         (tmp_path / name / "weights.safetensors").read_bytes() for name in ("whole", "broken")
     )

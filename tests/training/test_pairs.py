@@ -22,7 +22,7 @@ def test_a_pair_model_runs_the_same_without_torch(tiny, tmp_path, name, source, 
     base = tiny("roberta", "AutoModelForSequenceClassification", num_labels=3)[2]
     corpora.prepare(tmp_path, tmp_path / "corpora", [source])
     changes = [f"model.base={base}", f"batch={{{source}=4}}", "steps=3", "learning_rate=0.02"]
-    recipe = load_recipe(name, changes)
+    recipe = load_recipe(name, [*changes, "then={}"])
     train(recipe, tmp_path / "corpora", tmp_path / "model")
     module = TASKS[name](recipe, tmp_path / "corpora").module.eval()
     load_model(tmp_path / "model", module)
