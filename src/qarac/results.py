@@ -16,6 +16,8 @@ class Source:
         path: The file, ready to open.
         start, end: The quote's offsets in the document's text, which `Index.text` returns.
         page, line, heading, slide, sheet, row: Where the quote starts, if the format has them.
+        section: The headings above the quote, outermost first, and the clause or entry that it is in.
+        marks: In an excerpt, the offsets within `quote` of the words that bear most on the question.
         document: The file's id, for `Index.document` and `within`. Edits don't change it.
     """
 
@@ -31,6 +33,8 @@ class Source:
     sheet: str | None = None
     row: int | None = None
     document: str = ""
+    section: tuple[str, ...] = ()
+    marks: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

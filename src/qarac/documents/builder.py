@@ -1,7 +1,8 @@
 """Assembles a `Document` from what a reader finds, keeping offsets and headings in step."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -9,7 +10,16 @@ from typing import NamedTuple
 from qarac.aliases import Span
 from qarac.documents.cells import entry
 from qarac.documents.characters import storable, tidy
-from qarac.documents.document import Block, Document, Kind, Place, Row, Sentence, Table
+from qarac.documents.document import (
+    DEEPEST_LEVEL,
+    Block,
+    Document,
+    Kind,
+    Place,
+    Row,
+    Sentence,
+    Table,
+)
 from qarac.documents.entries import entries
 from qarac.documents.grid import Caption, GridRow, Note, Record, interpret
 from qarac.documents.limits import check_characters
@@ -33,18 +43,30 @@ _NO_CAPTION = Piece("", NOWHERE)
 
 
 class Builder:
-    """Takes blocks in reading order. Each comes under the last heading; blanks are dropped."""
+    """Takes blocks in reading order. Each comes under the last heading; blanks are dropped.
+
+    Attributes:
+        indent: That of the blocks to come.
+    """
 
     def __init__(self) -> None:
         self.title: str | None = None
         self.omissions: list[str] = []
+        self.indent = 0
         self._heading: str | None = None
         self._texts: list[str] = []
         self._length = 0
         self._blocks: list[Block] = []
         self._tables: list[Table] = []
 
-    def heading(self, text: str, place: Place = NOWHERE, *, is_title: bool = False) -> None:
+    def heading(
+        self,
+        text: str,
+        place: Place = NOWHERE,
+        *,
+        level: int = DEEPEST_LEVEL,
+        is_title: bool = False,
+    ) -> None:
         """Start a section. Text too long to cite as a heading is prose, whatever its style."""
         text = tidy(text)
         if len(text) > _LONGEST_HEADING:
@@ -53,26 +75,31 @@ class Builder:
             if is_title and not self.title and len(self._blocks) <= _MOST_BLOCKS_ABOVE_TITLE:
                 self.title = text
             self._heading = text
-            self._add(Kind.HEADING, [Piece(text, place)])
+            self._add(Kind.HEADING, [Piece(text, place)], level=min(level, DEEPEST_LEVEL))
 
     def forget_heading(self) -> None:
         """Start a slide, sheet or record, over which earlier headings don't reach."""
         self._heading = None
 
+    @contextmanager
+    def indented(self, steps: int = 1) -> Iterator[None]:
+        """Add a term's description."""
+        self.indent += steps
+        yield
+        self.indent -= steps
+
     def prose(self, text: str, place: Place = NOWHERE) -> None:
         self.paragraph([Piece(text, place)])
 
-    def paragraph(self, pieces: Iterable[Piece]) -> None:
+    def paragraph(self, pieces: Iterable[Piece], kind: Kind = Kind.PROSE) -> None:
         """Add prose that runs over several lines or pages. A space goes between the pieces."""
-        self._add(
-            Kind.PROSE, [Piece(line, place) for text, place in pieces if (line := tidy(text))]
-        )
+        self._add(kind, [Piece(line, place) for text, place in pieces if (line := tidy(text))])
 
-    def lines(self, pieces: Iterable[Piece]) -> None:
+    def lines(self, pieces: Iterable[Piece], kind: Kind = Kind.PROSE) -> None:
         """Add lines that may be one wrapped paragraph or several separate entries."""
         lines = [piece for piece in pieces if piece.text.strip()]
         for run in entries([line.text for line in lines], as_typed=False):
-            self.paragraph(lines[run.start : run.stop])
+            self.paragraph(lines[run.start : run.stop], kind)
 
     def code(self, text: str, place: Place = NOWHERE) -> None:
         """Add a listing with its layout. `place` is that of its first line."""
@@ -144,7 +171,9 @@ class Builder:
         self.row(record.text, record.place)
         self._tables[-1].rows.append(Row(start, self._end, tuple(map(entry, record.values))))
 
-    def _add(self, kind: Kind, pieces: Sequence[Piece], separator: str = " ") -> None:
+    def _add(
+        self, kind: Kind, pieces: Sequence[Piece], separator: str = " ", level: int = DEEPEST_LEVEL
+    ) -> None:
         text = separator.join(piece.text for piece in pieces)
         if not text.strip():
             return
@@ -158,7 +187,7 @@ class Builder:
             )
             for start, end in _quotable_spans(kind, text)
         )
-        self._blocks.append(Block(kind, sentences))
+        self._blocks.append(Block(kind, sentences, level, self.indent))
         self._texts.append(text)
         self._length += len(text) + len("\n\n")
 
@@ -172,7 +201,7 @@ def numbered_lines(text: str, first: Place) -> list[Piece]:
 
 
 def _quotable_spans(kind: Kind, text: str) -> Iterable[Span]:
-    if kind is Kind.PROSE:
+    if kind in (Kind.PROSE, Kind.ITEM, Kind.POINTER):
         return sentence_spans(text)
     if kind is Kind.CODE:
         return [span for stanza in paragraph_spans(text) for span in capped(text, *stanza)]

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+DEEPEST_LEVEL = 9
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
     """Where a person would look for some text. Numbers count from 1, as the file's own viewer does.
 
-    A field is None where the format has no such thing.
+    A field is None where the format has no such thing. `section` is the path of headings, outermost
+    first, and then the clause, question or term that the text belongs to.
     """
 
     page: int | None = None
@@ -18,6 +21,7 @@ class Place:
     slide: int | None = None
     sheet: str | None = None
     row: int | None = None
+    section: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,18 +34,39 @@ class Sentence:
 
 
 class Kind(StrEnum):
+    """A term is an entry's name on its own. A pointer, such as a line of the contents, only leads
+    to what is said elsewhere."""
+
     HEADING = "heading"
+    TERM = "term"
     PROSE = "prose"
+    ITEM = "item"
+    POINTER = "pointer"
     CODE = "code"
     ROW = "row"
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """A heading, paragraph, list item, code listing or table row. It has at least one sentence."""
+    """A heading, paragraph, list item, code listing or table row. It has at least one sentence.
+
+    Attributes:
+        level: A heading's, from 1 for the outermost to `DEEPEST_LEVEL`.
+        indent: Larger for a term's description than for the term. Each format has its own unit.
+    """
 
     kind: Kind
     sentences: tuple[Sentence, ...]
+    level: int = DEEPEST_LEVEL
+    indent: int = 0
+
+    @property
+    def start(self) -> int:
+        return self.sentences[0].start
+
+    @property
+    def end(self) -> int:
+        return self.sentences[-1].end
 
 
 Entry = str | int | float

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 
 from qarac.documents.document import Document
 from qarac.documents.limits import MAX_FILE_BYTES
+from qarac.documents.outline import outlined
 from qarac.errors import UnreadableError
 
 _READERS = {
@@ -48,7 +49,7 @@ def parse(data: bytes, suffix: str) -> Document:
     """`read`, of bytes that are in no file."""
     reader: Callable[[bytes], Document] = resolve_name(f"{__package__}.formats.{_READERS[suffix]}")
     try:
-        document = reader(data)
+        document = outlined(reader(data))
     except (UnreadableError, KeyboardInterrupt, SystemExit):
         raise
     except RecursionError as error:

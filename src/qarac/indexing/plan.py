@@ -52,11 +52,7 @@ def plan(store: Store, paths: Sequence[Path], exclude: Sequence[str] | None) -> 
     now = {file.path: with_digest(file, before.get(file.path)) for file in found}
     unlisted = [path for path, file in now.items() if (file.problem or "").startswith(UNLISTED)]
 
-    readable = {
-        key
-        for key, reading in store.readings().items()
-        if reading.with_tables and not _ocr_would_help(key, reading)
-    }
+    readable = {key for key, reading in store.readings().items() if not _would_gain(key, reading)}
     settled, unread = [], defaultdict(list)
     for path, file in now.items():
         if file.digest and file.digest not in readable:
@@ -99,10 +95,11 @@ def targets(store: Store, paths: Sequence[Path]) -> Sequence[Path]:
     return paths
 
 
-def _ocr_would_help(key: str, reading: Reading) -> bool:
-    return (
-        key.endswith(".pdf")
-        and bool(reading.omissions)
-        and not reading.with_ocr
-        and ocr_available()
-    )
+def _would_gain(digest: str, reading: Reading) -> bool:
+    """Whether to read a document again. Without OCR, a PDF that had it might lose its scanned pages."""
+    is_pdf = digest.endswith(".pdf")
+    if not reading.with_tables:
+        return True
+    if not reading.with_structure:
+        return not (is_pdf and reading.with_ocr) or ocr_available()
+    return is_pdf and bool(reading.omissions) and not reading.with_ocr and ocr_available()

@@ -9,7 +9,7 @@ from typing import Any
 
 from qarac.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 MAX_MEMBER_BYTES = 16 * 10**9
 
 MANIFEST = "qarac-pack.json"

@@ -4,18 +4,19 @@ import json
 import lzma
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from qarac.documents.document import Place, Row, Table
+from qarac.documents.document import Row, Table
 from qarac.indexing.copying import whole
 from qarac.packs.archive import MAX_MEMBER_BYTES
 from qarac.store.protocol import Store
-from qarac.store.records import Codes, Content, File, Passage, Quotable, Reading, by_digest
+from qarac.store.quotables import passage_of, to_rows
+from qarac.store.records import Codes, Content, File, Reading, by_digest
 
 _MAX_LINE_BYTES = 2 * 10**9
 
@@ -107,13 +108,7 @@ def _record(held: Held) -> dict[str, Any]:
         "digest": content.digest,
         "omissions": content.reading.omissions,
         "passages": [
-            [
-                one.start,
-                one.text,
-                one.context,
-                [[*at[:3], *astuple(at.place)] for at in one.sentences],
-            ]
-            for one in content.passages
+            [one.start, one.text, one.context, to_rows(one.sentences)] for one in content.passages
         ],
         "tables": [[one.title, one.headers, one.rows, one.separator] for one in content.tables],
     }
@@ -126,10 +121,7 @@ def _held(record: dict[str, Any], codes: Codes) -> Held:
     for path in (kind(file.path) for file in files for kind in (PurePosixPath, PureWindowsPath)):
         if path.root or ".." in path.parts:
             raise ValueError(f"it names a file outside itself, {path}")
-    passages = [
-        Passage(start, text, context, tuple(Quotable(a, b, n, Place(*at)) for a, b, n, *at in rows))
-        for start, text, context, rows in record["passages"]
-    ]
+    passages = [passage_of(*fields) for fields in record["passages"]]
     tables = [
         Table(title, tuple(headers), [Row(a, b, tuple(cells)) for a, b, cells in rows], separator)
         for title, headers, rows, separator in record["tables"]

@@ -7,17 +7,20 @@ run of passages, which are what search finds.
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qarac.documents.document import Place, Table
+from qarac.documents.document import Kind, Place, Table
 
 Codes = NDArray[np.int8]
+
+_WORD_BREAK = re.compile(r"[_-]|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,12 @@ class File:
         return self.root / self.relative
 
     @property
+    def label(self) -> str:
+        """The words of its name and of the folder that it is in, unless that is the root."""
+        name = f"{PurePosixPath(self.relative).parent.name} {self.path.stem}"
+        return " ".join(_WORD_BREAK.sub(" ", name).split())
+
+    @property
     def id(self) -> str:
         """Names the file where a path must not be trusted, as in a request."""
         return hashlib.sha256(os.fsencode(self.path)).hexdigest()[:16]
@@ -63,20 +72,28 @@ class File:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """How a document was read: what was left out, whether OCR was there, and if tables were kept."""
+    """How a document was read: what was left out, whether OCR was there, and what was kept."""
 
     omissions: tuple[str, ...] = ()
     with_ocr: bool = False
     with_tables: bool = True
+    with_structure: bool = True
 
 
 class Quotable(NamedTuple):
-    """A sentence, by its offsets in the document. `repeat` counts earlier ones with the same words."""
+    """A sentence, by its offsets in the document.
+
+    Attributes:
+        repeat: Counts the earlier ones with the same words.
+        kind, opens: The kind of its block, and whether it is that block's first sentence.
+    """
 
     start: int
     end: int
     repeat: int
     place: Place
+    kind: Kind = Kind.PROSE
+    opens: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +101,7 @@ class Passage:
     """A stretch of a document. Joined in order, a document's passages are its whole text.
 
     Attributes:
-        context: The title and heading that it stands under, where its text lacks them.
+        context: The title and the nearest headings that it stands under, where its text lacks them.
     """
 
     start: int
@@ -96,6 +113,18 @@ class Passage:
     def with_context(self) -> str:
         """What the models read."""
         return f"{self.context}\n{self.text}".strip()
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_pointer(self) -> bool:
+        """Whether it is mostly contents, index, links or bibliography."""
+        body = (one for one in self.sentences if one.kind is not Kind.HEADING)
+        return (
+            sum((one.end - one.start) * (1 if one.kind is Kind.POINTER else -1) for one in body) > 0
+        )
 
     def texts(self) -> list[str]:
         """Each sentence's."""

@@ -10,9 +10,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from qarac.documents.document import Place, Table
+from qarac.documents.document import Table
 from qarac.store import tables
 from qarac.store.protocol import OPENING
+from qarac.store.quotables import passage_of, to_rows
 from qarac.store.records import (
     Codes,
     Content,
@@ -20,7 +21,6 @@ from qarac.store.records import (
     File,
     Outline,
     Passage,
-    Quotable,
     Reading,
     Root,
 )
@@ -31,7 +31,6 @@ _PASSAGES = "SELECT id, start, text, context, sentences FROM passages"
 _FILES = "files JOIN roots ON roots.id = root"
 _ROOT = "(SELECT id FROM roots WHERE path = ?)"
 _OF_DOCUMENT = "document = (SELECT id FROM documents WHERE digest = ?)"
-_PLACE_FIELDS = ("page", "line", "heading", "slide", "sheet", "row")
 
 
 class RelationalStore(ABC):
@@ -203,15 +202,17 @@ class RelationalStore(ABC):
 
     @property
     def _reading_columns(self) -> str:
-        return f"omissions, with_ocr, {'with_tables' if self.format > 1 else 'FALSE'}"
+        """Formats 2 and 3 each added one."""
+        added = ("with_tables", "with_structure")[: self.format - 1]
+        return ", ".join(["omissions", "with_ocr", *added, "FALSE", "FALSE"][:4])
 
     def _insert(self, content: Content) -> None:
         name, reading = self._name(content.digest), content.reading
         ((document,),) = self._sql(
-            "INSERT INTO documents (digest, name, omissions, with_ocr, with_tables) "
-            "VALUES (?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO documents (digest, name, omissions, with_ocr, with_tables, with_structure) "
+            "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
             *(content.digest, name, json.dumps(reading.omissions)),
-            *(reading.with_ocr, reading.with_tables),
+            *(reading.with_ocr, reading.with_tables, reading.with_structure),
         )
         self._database.many(
             "INSERT INTO passages (document, start, text, context, sentences) VALUES (?, ?, ?, ?, ?)",
@@ -242,7 +243,7 @@ class RelationalStore(ABC):
     def _name(self, digest: str) -> str | None:
         first = f"SELECT relative, path FROM {_FILES} WHERE digest = ? ORDER BY 1, 2 LIMIT 1"
         for relative, root in self._sql(first, digest):
-            return " ".join(terms(Path(os.fsdecode(root), os.fsdecode(relative)).stem))
+            return " ".join(terms(File(Path(os.fsdecode(root)), os.fsdecode(relative)).label))
         return None
 
     def _terms(self, document: int, name: str | None) -> dict[int, list[str]]:
@@ -262,23 +263,14 @@ def _key(file: File) -> tuple[bytes, bytes]:
     return os.fsencode(file.root), os.fsencode(file.relative)
 
 
-def _reading(omissions: str, with_ocr: int, with_tables: int) -> Reading:
-    return Reading(tuple(json.loads(omissions)), bool(with_ocr), bool(with_tables))
+def _reading(omissions: str, *flags: int) -> Reading:
+    return Reading(tuple(json.loads(omissions)), *map(bool, flags))
 
 
 def _row(passage: Passage) -> tuple[int, str, str, str]:
-    sentences = [
-        [start, end, repeat, *(getattr(place, field) for field in _PLACE_FIELDS)]
-        for start, end, repeat, place in passage.sentences
-    ]
-    return (
-        passage.start,
-        passage.text,
-        passage.context,
-        json.dumps(sentences, separators=(",", ":")),
-    )
+    sentences = json.dumps(to_rows(passage.sentences), separators=(",", ":"))
+    return passage.start, passage.text, passage.context, sentences
 
 
 def _passage(start: int, text: str, context: str, sentences: str) -> Passage:
-    quotables = (Quotable(row[0], row[1], row[2], Place(*row[3:])) for row in json.loads(sentences))
-    return Passage(start, text, context, tuple(quotables))
+    return passage_of(start, text, context, json.loads(sentences))

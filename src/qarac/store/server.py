@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 import psycopg
 
 from qarac.errors import InputError, QaracError
-from qarac.store.sql import absence, check_format
+from qarac.store.sql import FORMAT, absence, check_format
 
 _SCHEMA = re.compile(r"[a-z_][a-z0-9_]{0,62}")
 _SETTINGS = "SET hnsw.ef_search = 1000; SET hnsw.iterative_scan = relaxed_order; SET jit = off"
@@ -89,6 +89,7 @@ class Server:
                 if create and not self.format:
                     self._create()
                 self._require()
+                self._migrate()
                 yield
             finally:
                 with suppress(psycopg.Error):
@@ -153,3 +154,11 @@ class Server:
             self.rows("CREATE EXTENSION IF NOT EXISTS vector SCHEMA public")
             self.rows(f'CREATE SCHEMA IF NOT EXISTS "{self._schema}"')
             self.rows(resources.files(__package__).joinpath("postgres.sql").read_text())
+
+    def _migrate(self) -> None:
+        """`postgres.sql` makes format 2, and the scripts of later formats are those of SQLite."""
+        with self.transaction():
+            for number in range(self.format + 1, FORMAT + 1):
+                script = resources.files(__package__).joinpath(f"migration-{number}.sql")
+                self.rows(script.read_text())
+                self.rows("UPDATE format SET number = ?", number)

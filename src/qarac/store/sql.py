@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from qarac.errors import InputError
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Sql(Protocol):

@@ -7,7 +7,7 @@ import anydoc
 from lxml import etree
 
 from qarac.documents.builder import NOWHERE, Builder, Piece
-from qarac.documents.document import Document, Place
+from qarac.documents.document import DEEPEST_LEVEL, Document, Kind, Place
 from qarac.documents.grid import GridRow
 from qarac.documents.limits import open_archive
 from qarac.errors import UnreadableError
@@ -51,26 +51,29 @@ class _Walker:
         self._numbers: dict[str, int] = {}
         self._cited: list[str] = []
 
-    def add(self, blocks: Iterable[anydoc.Block], label: str = "") -> None:
+    def add(self, blocks: Iterable[anydoc.Block], label: str = "", kind: Kind = Kind.PROSE) -> None:
         """Add `blocks`, the first of them with `label` (a clause or footnote number) in front."""
         for block in blocks:
-            self._block(block, label)
-            label = ""
+            self._block(block, label, kind)
+            label, kind = "", Kind.PROSE
             cited, self._cited = self._cited, []
             for note in cited:
                 self.add(self._notes[note].blocks, f"[{self._numbers[note]}] ")
 
-    def _block(self, block: anydoc.Block, label: str) -> None:
+    def _block(self, block: anydoc.Block, label: str, kind: Kind) -> None:
         text = label + self._text(block.content or ())
         if block.kind == "heading":
-            self._builder.heading(text, is_title=block.level == 1)
+            self._builder.heading(
+                text, level=block.level or DEEPEST_LEVEL, is_title=block.level == 1
+            )
         elif block.kind == "paragraph":
-            self._builder.lines(Piece(line, NOWHERE) for line in text.split("\n"))
+            self._builder.lines((Piece(line, NOWHERE) for line in text.split("\n")), kind)
         elif block.text:
             self._builder.code(block.text)
         elif block.list:
             for ordinal, item in enumerate(block.list.items, block.list.start):
-                self.add(item.blocks, _label(block.list.marker, ordinal, item.marker_label))
+                number = _label(block.list.marker, ordinal, item.marker_label)
+                self.add(item.blocks, number, Kind.ITEM)
         elif block.table:
             self._table(block.table)
         else:

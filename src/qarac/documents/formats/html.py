@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from qarac.documents.builder import Builder, Piece
 from qarac.documents.cells import MergedCell, spread
 from qarac.documents.characters import decode
-from qarac.documents.document import Document, Place
+from qarac.documents.document import Document, Kind, Place
 from qarac.documents.grid import GridRow
 from qarac.documents.limits import check_depth
 
@@ -19,6 +19,7 @@ _BLOCKS = _HEADINGS | {
     *("dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend"),
     *("li", "main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"),
 }
+_OPENS = {"li": Kind.ITEM, "dt": Kind.TERM}
 _NOT_CONTENT = (
     "script, style, noscript, template, svg, canvas, iframe, object, audio, video, select,"
     "button:not([aria-expanded]), nav, rt, rp, annotation, del, s,"
@@ -66,6 +67,7 @@ class _Walker:
         self._source, self._position, self._line = source, 0, line
         self._lines: list[list[str]] = [[]]
         self._number = ""
+        self._kind = Kind.PROSE
         self._links = 0
         self._has_unlinked_words = False
 
@@ -88,7 +90,7 @@ class _Walker:
                 if node.tag == "li" and parent.tag == "ol":
                     self._number, number = f"{number}. ", number + 1
                 self._block(node, depth + 1, linked)
-            elif node.is_element_node:
+            elif node.is_element_node and not _is_permalink(node):
                 is_link = node.tag == "a" and "href" in node.attributes
                 self._links += is_link
                 self._lines[-1].append("^" * _is_exponent(node))
@@ -97,16 +99,20 @@ class _Walker:
     def _block(self, node: LexborNode, depth: int, linked: bool) -> None:
         if node.tag in _HEADINGS:
             text = _flat_text(node, depth).strip().removesuffix("¶")
-            self._builder.heading(text, self._place(text), is_title=node.tag == "h1")
+            level = int(node.tag[1])
+            self._builder.heading(text, self._place(text), level=level, is_title=level == 1)
         elif node.tag == "pre":
             text = _flat_text(node, depth).strip("\n")
             self._builder.code(text, self._place(text))
         elif node.tag == "table" and _holds_data(node):
             self._table(node, depth)
         elif not (node.tag in ("ul", "ol") and _is_menu(node)):
-            self._children(node, depth, linked)
-            self._flush()
-            self._number = "" if node.tag == "li" else self._number
+            self._kind = _OPENS.get(node.tag or "", self._kind)
+            with self._builder.indented(node.tag == "dd"):
+                self._children(node, depth, linked)
+                self._flush()
+            if node.tag in _OPENS:
+                self._number, self._kind = "", Kind.PROSE
 
     def _table(self, table: LexborNode, depth: int) -> None:
         title = "".join(_flat_text(node, depth) for node in table.css("caption"))
@@ -126,14 +132,18 @@ class _Walker:
 
     def _flush(self) -> None:
         """Add the text gathered so far, unless it is a bar of links such as a breadcrumb trail."""
-        lines = self._lines if self._links < 2 or self._has_unlinked_words else []
+        is_bar = self._links > 1 and not self._has_unlinked_words and self._kind is not Kind.TERM
+        lines = [] if is_bar else self._lines
         pieces = []
         for line in map("".join, lines):
             parts = line.split("\n") if self._line else [" ".join(line.split())]
             for part in filter(str.strip, parts):
                 pieces.append(Piece(self._number + part, self._place(part)))
                 self._number = ""
-        self._builder.lines(pieces)
+        is_link = self._links and not self._has_unlinked_words and self._kind is not Kind.TERM
+        self._builder.lines(pieces, Kind.POINTER if is_link else self._kind)
+        if pieces:
+            self._kind = Kind.PROSE
         self._lines, self._links, self._has_unlinked_words = [[]], 0, False
 
     def _place(self, text: str) -> Place:
@@ -152,6 +162,10 @@ class _Walker:
 
 def _get(node: LexborNode, attribute: str) -> str:
     return node.attributes.get(attribute) or ""
+
+
+def _is_permalink(node: LexborNode) -> bool:
+    return node.tag == "a" and node.text() == "¶"
 
 
 def _is_exponent(node: LexborNode) -> bool:

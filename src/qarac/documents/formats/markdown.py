@@ -13,7 +13,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from qarac.documents.builder import Builder, Piece
 from qarac.documents.characters import decode
-from qarac.documents.document import Document, Place
+from qarac.documents.document import Document, Kind, Place
 from qarac.documents.grid import GridRow
 from qarac.documents.limits import MAX_DEPTH, check_depth
 
@@ -33,7 +33,7 @@ _BREAK_TAG = re.compile(r"<br\b", re.IGNORECASE)
 def read(data: bytes) -> Document:
     builder = Builder()
     tokens = iter(_parser().parse(decode(data)))
-    number = ""
+    number, kind = "", Kind.PROSE
     for token in tokens:
         check_depth(token.level)
         line = _first_line(token)
@@ -41,12 +41,14 @@ def read(data: bytes) -> Document:
             case "front_matter":
                 builder.title = _title(token.content)
             case "heading_open":
-                builder.heading(_text(next(tokens)), Place(line=line), is_title=token.tag == "h1")
+                text, level = _text(next(tokens)), int(token.tag[1])
+                builder.heading(text, Place(line=line), level=level, is_title=level == 1)
             case "list_item_open":
                 number = f"{token.info}{token.markup} " if token.info else ""
+                kind = Kind.ITEM
             case "inline":
-                builder.lines(_lines(token, prefix=number))
-                number = ""
+                builder.lines(_lines(token, prefix=number), kind)
+                number, kind = "", Kind.PROSE
             case "fence":
                 builder.code(token.content, Place(line=line + 1))
             case "code_block":

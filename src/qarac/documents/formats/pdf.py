@@ -8,7 +8,7 @@ import pypdfium2.raw as pdfium
 
 from qarac.documents import ocr
 from qarac.documents.builder import Builder, Piece
-from qarac.documents.document import Document, Place
+from qarac.documents.document import Document, Kind, Place
 from qarac.documents.grid import GridRow
 from qarac.documents.limits import MAX_PAGES, check_characters
 from qarac.documents.pdf.columns import Table
@@ -16,6 +16,7 @@ from qarac.documents.pdf.furniture import without_furniture
 from qarac.documents.pdf.glyphs import words_of
 from qarac.documents.pdf.hyphens import Joiner
 from qarac.documents.pdf.lines import Line, Word, lines_of, upright
+from qarac.documents.pdf.listings import listing, with_terms_apart
 from qarac.documents.pdf.opening import opened
 from qarac.documents.pdf.paragraphs import Paragraph, paragraphs
 from qarac.documents.pdf.tables import find_tables
@@ -35,12 +36,16 @@ def read(data: bytes) -> Document:
     body_size = max(sizes, key=sizes.__getitem__, default=0)
     pages = [_title_first(page, body_size) for page in without_furniture(pages, body_size)]
     joiner = Joiner(line for page in pages for line in page)
+    items = [item for page in with_terms_apart(pages) for item in find_tables(page)]
+    found = paragraphs(items, body_size)
+    headings = (one for one in found if isinstance(one, Paragraph) and one.is_heading)
+    heading_sizes = sorted({round(one.lines[0].size) for one in headings}, reverse=True)
     previous = None
-    for item in paragraphs([item for page in pages for item in find_tables(page)], body_size):
+    for item in found:
         if isinstance(item, Table):
             previous = _add_table(builder, item, previous)
         else:
-            _add_paragraph(builder, item, joiner.pieces(item.lines), body_size)
+            _add_paragraph(builder, item, joiner.pieces(item.lines), body_size, heading_sizes)
             previous = None
     return builder.build()
 
@@ -86,14 +91,27 @@ def _title_first(lines: list[Line], body_size: float) -> list[Line]:
 
 
 def _add_paragraph(
-    builder: Builder, paragraph: Paragraph, pieces: list[Piece], body_size: float
+    builder: Builder,
+    paragraph: Paragraph,
+    pieces: list[Piece],
+    body_size: float,
+    heading_sizes: list[int],
 ) -> None:
     text, place = pieces[0]
+    builder.indent = paragraph.indent
     if paragraph.is_heading:
-        is_title = place.page == 1 and paragraph.lines[0].size > 1.3 * body_size
-        builder.heading(" ".join(piece.text for piece in pieces), place, is_title=is_title)
+        size = paragraph.lines[0].size
+        builder.heading(
+            " ".join(piece.text for piece in pieces),
+            place,
+            level=heading_sizes.index(round(size)) + 1,
+            is_title=place.page == 1 and size > 1.3 * body_size,
+        )
+    elif paragraph.is_code:
+        builder.code(listing(paragraph.lines), place)
     else:
-        builder.paragraph([Piece(text.removeprefix("• "), place), *pieces[1:]])
+        kind = Kind.ITEM if text.startswith("• ") else Kind.PROSE
+        builder.paragraph([Piece(text.removeprefix("• "), place), *pieces[1:]], kind)
 
 
 def _add_table(builder: Builder, table: Table, previous: Table | None) -> Table:

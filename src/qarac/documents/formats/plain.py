@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 
 from qarac.documents.characters import decode, tidy
 from qarac.documents.document import Block, Document, Kind, Place, Sentence
-from qarac.documents.entries import entries, finished
+from qarac.documents.entries import BULLET, entries, finished, unfinished
 from qarac.documents.sentences import capped, sentence_spans
 
 _RULE = re.compile(r"\s*([-=~_*#])\1{2,}\s*")
@@ -21,15 +21,17 @@ def read(data: bytes) -> Document:
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     blocks: list[Block] = []
     heading = title = None
+    level = 1
     for kind, numbers in _blocks(lines):
         start, end = starts[numbers.start], starts[numbers.stop] - 1
         if kind is Kind.HEADING:
             heading = tidy(text[start:end])
             title = title if blocks else heading
+            level = 1 if not blocks else 2 if lines[numbers.stop].lstrip().startswith("=") else 3
             spans = list(capped(text, start, end))
         else:
             if bullet := _BULLET_SIGN.match(text, start, end):
-                start = bullet.end()
+                start, kind = bullet.end(), Kind.ITEM
             spans = [
                 (start + left, start + right) for left, right in sentence_spans(text[start:end])
             ]
@@ -37,7 +39,7 @@ def read(data: bytes) -> Document:
             Sentence(left, right, Place(line=bisect_right(starts, left), heading=heading))
             for left, right in spans
         )
-        blocks.append(Block(kind, sentences))
+        blocks.append(Block(kind, sentences, level, _indent(lines[numbers[-1]])))
     return Document(text, tuple(blocks), title)
 
 
@@ -52,8 +54,23 @@ def _blocks(lines: list[str]) -> Iterator[tuple[Kind, range]]:
         if len(paragraph) == 1 and _is_heading(paragraph[0].strip(), lines[stop : stop + 1]):
             yield Kind.HEADING, range(start, stop)
         else:
-            for entry in entries(paragraph):
+            if is_term := _hangs(paragraph):
+                yield Kind.PROSE, range(start, start := start + 1)
+            for entry in entries(paragraph[is_term:]):
                 yield Kind.PROSE, range(start + entry.start, start + entry.stop)
+
+
+def _indent(line: str) -> int:
+    spaced = line.expandtabs()
+    return len(spaced) - len(spaced.lstrip())
+
+
+def _hangs(paragraph: list[str]) -> bool:
+    """Whether the first line is short, and the rest is indented under it, as in a man page."""
+    first, *rest = paragraph
+    if not rest or BULLET.match(first) or unfinished(first):
+        return False
+    return _indent(rest[0]) > _indent(first) + 1 and len(first) < 0.6 * len(rest[0])
 
 
 def _is_rule(line: str) -> bool:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 
-from qarac.documents.builder import Builder, numbered_lines
+from qarac.documents.builder import Builder, Piece, numbered_lines
 from qarac.documents.cells import MergedCell, spread
 from qarac.documents.characters import decode
-from qarac.documents.document import Document, Place
+from qarac.documents.document import DEEPEST_LEVEL, Document, Kind, Place
 from qarac.documents.grid import GridRow
 from qarac.documents.limits import check_depth
 from qarac.errors import UnreadableError
@@ -71,15 +71,26 @@ class _Walker:
             case nodes.title() | nodes.rubric():
                 in_section = isinstance(node.parent, nodes.section)
                 place = Place(line=line - in_section)  # docutils gives the underline's line.
-                self.builder.heading(self._text(node), place, is_title=in_section)
+                level = depth - 1 if in_section else DEEPEST_LEVEL
+                self.builder.heading(self._text(node), place, level=level, is_title=in_section)
             case nodes.FixedTextElement():
                 self.builder.code(node.astext(), Place(line=line))
             case nodes.field():
                 name, body = node.children
                 text = f"{self._text(name)}: {self._text(body)}"
                 self.builder.paragraph(numbered_lines(text, Place(line=line)))
+            case nodes.term() | nodes.option_group():
+                self.builder.paragraph(
+                    [Piece(_ROLE.sub(r"\1", node.astext()), Place(line=line))], Kind.TERM
+                )
+            case nodes.definition() | nodes.description():
+                with self.builder.indented():
+                    for child in node.children:
+                        self._add(child, offset, depth + 1)
             case nodes.TextElement():
-                self.builder.lines(numbered_lines(self._text(node), Place(line=line)))
+                opens_item = isinstance(node.parent, nodes.list_item) and node.parent[0] is node
+                kind = Kind.ITEM if opens_item else Kind.PROSE
+                self.builder.lines(numbered_lines(self._text(node), Place(line=line)), kind)
             case nodes.tgroup():
                 head = node.first_child_matching_class(nodes.thead)
                 header_rows = None if head is None else len(node.children[head].children)
@@ -103,7 +114,8 @@ class _Walker:
             if name.startswith("version") or name == "deprecated":
                 argument = f"{name.removeprefix('version').capitalize()} in version {argument}"
             self.builder.prose(_ROLE.sub(r"\1", argument), Place(line=line))
-            self.add_source(body, body_line - 1, depth + 1)
+            with self.builder.indented():
+                self.add_source(body, body_line - 1, depth + 1)
 
     def _rows(self, table: nodes.tgroup, offset: int) -> Iterator[GridRow]:
         rows = [row for part in table.children for row in part.children]

@@ -33,7 +33,7 @@ def read(data: bytes) -> Document:
         place, title = Place(slide=number), slide.shapes.title
         builder.forget_heading()
         if title is not None and title.has_text_frame:
-            builder.heading(title.text, place, is_title=number == 1)
+            builder.heading(title.text, place, level=1, is_title=number == 1)
         for shape in _in_reading_order(slide.shapes):
             if isinstance(shape, Shape) and shape != title:
                 _add_text(builder, shape.text_frame, place)

@@ -17,6 +17,10 @@ _TRAILING_DIGITS = re.compile(r"(?<=.)\d{1,3}$")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SYMBOL_FONT_GLYPH = re.compile("[\uf000-\uf0ff]")
 _EMPHATIC_FONT = re.compile(rb"ital|oblique|bold|black|heavy|demi|cmbx|-medi$", re.IGNORECASE)
+_MONOSPACE_FONT = re.compile(
+    rb"mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|(?:cm|cmsl|sf|tx|t1x)tt",
+    re.IGNORECASE,
+)
 
 
 def words_of(page: pypdfium2.PdfPage) -> Iterator[Word]:
@@ -58,15 +62,16 @@ class _TextLayer:
         x, y = ctypes.c_double(), ctypes.c_double()
         pdfium.FPDFText_GetCharOrigin(self._raw, start, x, y)
         left, bottom, right, top = self._page.get_charbox(end - 1, loose=True)
-        size = self._size(start)
+        size, font = self._size(start), self._font((start + end - 1) // 2)
         return Word(
             text=self._text(start, end, size),
             left=x.value * cos + y.value * sin,
             right=max(left * cos, right * cos) + max(bottom * sin, top * sin),
             baseline=x.value * sin - y.value * cos,
             size=size,
-            emphatic=self._is_emphatic(start),
+            emphatic=bool(_EMPHATIC_FONT.search(font)),
             turn=round(math.degrees(angle) / 15) * 15 % 360,
+            monospace=bool(_MONOSPACE_FONT.search(font)),
         )
 
     def _text(self, start: int, end: int, size: float) -> str:
@@ -95,7 +100,7 @@ class _TextLayer:
         nominal: float = pdfium.FPDFText_GetFontSize(self._raw, index)
         return abs(nominal) * math.hypot(matrix.c, matrix.d) or 1.0
 
-    def _is_emphatic(self, index: int) -> bool:
+    def _font(self, index: int) -> bytes:
         name = ctypes.create_string_buffer(128)
         pdfium.FPDFText_GetFontInfo(self._raw, index, name, len(name), None)
-        return bool(_EMPHATIC_FONT.search(name.value))
+        return name.value

@@ -1,5 +1,6 @@
 """Positioned words to lines. Distances are in points; y grows down the page."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from qarac.documents.entries import BULLET
 
 _LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})+|[A-Za-z]+ \d[\d.-]*[.:]")
 _CELL_GAP_EMS = 0.8
+_ALIGNED_POINTS = 0.3
 _SHORTEST_PROSE_LINE = 26
 
 
@@ -24,6 +26,7 @@ class Word(NamedTuple):
     size: float
     emphatic: bool = False
     turn: int = 0
+    monospace: bool = False
 
 
 class Cell(NamedTuple):
@@ -44,12 +47,19 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Line:
+    """`monospace` counts the cells, from the left, that are wholly in a typewriter face."""
+
     cells: tuple[Cell, ...]
     baseline: float
     size: float
     emphatic: bool
     page: int
     turn: int
+    monospace: int = 0
+
+    @property
+    def is_code(self) -> bool:
+        return self.monospace == len(self.cells)
 
     @property
     def text(self) -> str:
@@ -69,7 +79,9 @@ class Line:
 
 def lines_of(words: Iterable[Word], page: int) -> list[Line]:
     """Group words into lines in the order they were drawn, which is nearly always reading order."""
-    return [_line(run, page) for run in _runs(words)]
+    runs = list(_runs(words))
+    margins = [run[0].left for run in runs[1:]]
+    return [_line(run, page, below) for run, below in zip(runs, [*margins, 0], strict=False)]
 
 
 def _runs(words: Iterable[Word]) -> Iterator[list[Word]]:
@@ -88,20 +100,24 @@ def _follows(word: Word, last: Word) -> bool:
     return is_level and word.turn == last.turn and word.left > last.left
 
 
-def _line(words: Sequence[Word], page: int) -> Line:
+def _line(words: Sequence[Word], page: int, next_margin: float) -> Line:
+    """A term in a typewriter face is a cell, however close, if its description hangs below."""
+    roman = min((word.left for word in words if not word.monospace), default=math.inf)
+    hangs = abs(roman - next_margin) < _ALIGNED_POINTS
     size = round(median_high(word.size for word in words for _ in word.text), 1)
     cells = [Cell(*words[0][:3])]
     for word in words[1:]:
         last = cells[-1]
         is_marker = len(cells) == 1 and _is_marker(last.text, word.text)
-        if word.left - last.right < (4 if is_marker else _CELL_GAP_EMS) * size:
+        is_near = word.left - last.right < (4 if is_marker else _CELL_GAP_EMS) * size
+        if is_near and not (hangs and word.left == roman):
             cells[-1] = Cell(f"{last.text} {word.text}", last.left, word.right)
         else:
             cells.append(Cell(*word[:3]))
     baseline = median_high(word.baseline for word in words)
-    return Line(
-        tuple(cells), baseline, size, all(word.emphatic for word in words), page, words[0].turn
-    )
+    monospace = sum(cell.right <= roman for cell in cells)
+    emphatic = all(word.emphatic for word in words)
+    return Line(tuple(cells), baseline, size, emphatic, page, words[0].turn, monospace)
 
 
 def _is_marker(text: str, following: str) -> bool:

@@ -13,12 +13,23 @@ from qarac.documents.pdf.lines import Line
 _CAPTION = re.compile(r"(?:table|figure|fig\.|exhibit|chart) ?[\dA-Z][\d.-]*(?:[.:]|$)", re.I)
 _LONGEST_HEADING_LINES = 3
 _FULL_LINE_EMS = 12
+_INDENT_POINTS = 10
 
 
 @dataclass(slots=True)
 class Paragraph:
     lines: list[Line]
     is_heading: bool
+
+    @property
+    def is_code(self) -> bool:
+        return all(line.is_code for line in self.lines)
+
+    @property
+    def indent(self) -> int:
+        """In steps of about an em. A first line's own indent doesn't count."""
+        left = self.lines[0].left if self.is_code else self.lines[-1].left
+        return round(left / _INDENT_POINTS)
 
 
 def paragraphs(items: Sequence[Line | Table], body_size: float) -> list[Paragraph | Table]:
@@ -31,6 +42,8 @@ def paragraphs(items: Sequence[Line | Table], body_size: float) -> list[Paragrap
         for block in _blocks([item for item in run if isinstance(item, Line)], leading):
             if _is_heading(block, body_size):
                 found.append(Paragraph(block, is_heading=True))
+            elif all(line.is_code for line in block):
+                found.append(Paragraph(block, is_heading=False))
             else:
                 spans = entries([line.text for line in block])
                 found += [Paragraph(block[span.start : span.stop], False) for span in spans]
@@ -67,6 +80,14 @@ def _runs_on(block: list[Line], line: Line, leading: float) -> bool:
     step = line.baseline - above.baseline
     if not (_alike(above, line) and above.shares_column(line) and 0 < step < 2.5 * line.size):
         return False
+    if all(one.is_code for one in block):
+        is_aligned = abs(line.left - above.left) < line.size and step < 1.2 * leading
+        return line.is_code or is_aligned
+    is_set_in = line.left > above.left + 1.2 * line.size and not BULLET.match(above.text)
+    if line.is_code and (step > 1.05 * leading or is_set_in):
+        return False
+    if is_set_in and len(block) == 1 and above.right < (line.left + line.right) / 2:
+        return False  # A term, above its description.
     if not finished(above.text) and (line.text[0].islower() or unfinished(above.text)):
         return True
     is_indented = line.left > above.left + 0.7 * line.size and not BULLET.match(above.text)
@@ -107,6 +128,8 @@ def _resumes(broken: Paragraph, rest: Paragraph, after_heading: bool) -> bool:
     last, first = broken.lines[-1], rest.lines[0]
     in_next_column = first.page == last.page and first.left > last.right
     if not (in_next_column or 0 < first.page - last.page <= 3):
+        return False
+    if broken.is_code or rest.is_code:
         return False
     if finished(last.text) or BULLET.match(first.text) or _CAPTION.match(first.text):
         return False

@@ -37,7 +37,7 @@ class _Band:
 def find_tables(lines: Sequence[Line]) -> list[Line | Table]:
     """A page's lines, with each table in place of the lines that make it up."""
     order = {line: index for index, line in enumerate(lines)}
-    bands = list(_bands(upright(lines), order))
+    bands = list(_bands([line for line in upright(lines) if not line.is_code], order))
     replacements: dict[Line, Sequence[Line | Table]] = {}
     for index, band in enumerate(bands):
         if len(band.cells) < 2 or band.parts[0] in replacements:

@@ -1,0 +1,185 @@
+"""Gives each sentence its section: the path of headings above it, and the entry that it is in.
+
+An entry is a numbered clause, a question of an FAQ, or a term with its description. Where a format
+has no markup for one, it is recognised by its wording and its indentation.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from qarac.documents.document import Block, Document, Kind
+from qarac.documents.entries import BULLET, finished, unfinished
+
+_LONGEST_NAME = 120
+_LONGEST_QUESTION = 200
+_SHORTEST_CLAUSE = 120  # Characters under "3. Save Your Work." that make it a title and not a step.
+_TITLE_WORDS = 12
+_RUN_IN_WORDS = 5  # A clause's first sentence of so few words is its title, in any letter case.
+_PROSE_WORDS = 8
+
+# What outranks what. Headings come first, by their levels from 1 to 9.
+_CLAUSE, _QUESTION, _TERM = 10, 11, 12
+
+_NUMBER = re.compile(
+    r"(?:(?P<word>(?i:article|section|clause|chapter|part|schedule|exhibit|appendix|annex))\s+"
+    r"(?:\d{1,3}(?:\.\d{1,3})*|[IVXL]{1,6}|[A-Z])\b[.:]?"
+    r"|(?:\d{1,2}|[A-Z])(?:\.\d{1,3})+\.?|(?P<single>\d{1,2}\.|[IVX]{1,5}\.))"
+    r"(?:\s+[-–—]?\s*(?=[A-Z\"“(])|$)"
+)
+_LETTERED = re.compile(r"\((?:[a-z]|[ivx]{2,5})\)\s")
+_DEFINITION = re.compile(
+    r"(?:The term )?[\"“]([A-Z][^\"“”]{0,60})[\"”](?:\s\([^)]{0,40}\))?[^.\"“]{0,40}?"
+    r"(?:means?|refers to|ha(?:s|ve) the meaning)\b"
+)
+_LEADER = re.compile(r"(?:\. ?){5}\s*[\divx]{1,4}(?![\d,.]\d|[\w%])")
+_APPARATUS = re.compile(
+    r"(?i)(?:(?:appendix|chapter) \w+\W+|[\dA-Z][\d.]* )?(?:(?:table of )?contents|(?:\w+ )?index"
+    r"|see also|related (?:topics|links|pages)|references|bibliography|further reading):?"
+)
+_CITATION = re.compile(r"\b(?:19|20)\d\d[a-z]?[).,]")
+
+
+class _Entry(NamedTuple):
+    """`rank` is a kind of entry, and a depth within that kind."""
+
+    rank: tuple[int, float]
+    name: str
+
+
+def outlined(document: Document) -> Document:
+    blocks = [part for block in document.blocks for part in _clauses(document.text, block)]
+    texts = [" ".join(document.text[block.start : block.end].split()) for block in blocks]
+    path: list[_Entry] = []
+    done: list[Block] = []
+    for number, (block, text) in enumerate(zip(blocks, texts, strict=True)):
+        below = slice(number + 1, number + 4)
+        entry = _entry(block, text, blocks[below], texts[below])
+        if entry and entry.rank[0] == _TERM and done and done[-1].kind is Kind.TERM:
+            entry = _with_synonym(entry, path[-1])
+        path = _still_open(path, block, entry) + ([entry] if entry else [])
+        section = tuple(one.name[:_LONGEST_NAME] for one in path)
+        sentences = tuple(
+            replace(one, place=replace(one.place, section=section)) for one in block.sentences
+        )
+        done.append(replace(block, kind=_kind(block, text, entry, section), sentences=sentences))
+    return replace(document, blocks=tuple(done))
+
+
+def _clauses(text: str, block: Block) -> Iterator[Block]:
+    """A contract that has lost its layout has several clauses in a paragraph."""
+    if block.kind not in (Kind.PROSE, Kind.ITEM) or len(block.sentences) == 1:
+        yield block
+        return
+    starts = [
+        number
+        for number, sentence in enumerate(block.sentences[1:], 1)
+        if any(
+            form.match(text, sentence.start, sentence.end)
+            for form in (_NUMBER, _LETTERED, _DEFINITION)
+        )
+    ]
+    for start, stop in pairwise([0, *starts, len(block.sentences)]):
+        yield replace(block, sentences=block.sentences[start:stop])
+
+
+def _entry(
+    block: Block, text: str, below: Sequence[Block], texts_below: Sequence[str]
+) -> _Entry | None:
+    """The section that a block opens, if any."""
+    number = _NUMBER.match(text)
+    if block.kind is Kind.HEADING:
+        return _Entry((block.level, _depth(number)), block.sentences[0].place.heading or text)
+    if block.kind is Kind.TERM:
+        return _Entry((_TERM, block.indent), text)
+    if block.kind in (Kind.ROW, Kind.POINTER) or _LEADER.search(text):
+        return None
+    if block.kind is not Kind.CODE:
+        if number and (name := _clause_name(block, text, number, texts_below)):
+            return _Entry((_CLAUSE, _depth(number)), name)
+        if defined := _DEFINITION.match(text):
+            return _Entry((_TERM, block.indent), defined[1])
+    if not below or below[0].kind in (Kind.HEADING, Kind.POINTER):
+        return None
+    is_question = text.endswith("?") and len(text) <= _LONGEST_QUESTION
+    if is_question and block.kind is Kind.PROSE and not texts_below[0].endswith("?"):
+        return _Entry((_QUESTION, 0), text)
+    is_name = len(text) <= _LONGEST_NAME and not (
+        finished(text) or unfinished(text) or text.endswith(":") or BULLET.match(text)
+    )
+    if is_name and block.kind is not Kind.ITEM and _hangs_over(block, below):
+        return _Entry((_TERM, block.indent), text)
+    return None
+
+
+def _depth(number: re.Match[str] | None) -> float:
+    """2 for "3.1". "Article 3" stands a little above "3."."""
+    if number is None:
+        return 1
+    return number[0].rstrip(" .:-–—").count(".") + (0.5 if number["word"] else 1)
+
+
+def _clause_name(
+    block: Block, text: str, number: re.Match[str], texts_below: Sequence[str]
+) -> str | None:
+    """Its number and its title. With no title, "3." is an item of a list, and "3.1" a clause."""
+    label, rest = number[0].strip(), text[number.end() :]
+    title, body = [*re.split(r"[.:](?:\s|$)", rest, maxsplit=1), ""][:2]
+    if defined := _DEFINITION.match(rest):
+        return f"{label} {defined[1]}"
+    words = title.split()
+    is_title = len(words) <= _TITLE_WORDS and (
+        all(not word[0].islower() for word in words if len(word) > 4 and word.isalpha())
+        or (len(words) <= _RUN_IN_WORDS and not number["single"] and bool(body or title == rest))
+    )
+    if not number["single"]:
+        return f"{label} {title}".strip() if is_title else None if number["word"] else label
+    following = texts_below[0] if texts_below else ""
+    sibling = _NUMBER.match(following)
+    has_body = len(body) >= _SHORTEST_CLAUSE or (not body and not (sibling and sibling["single"]))
+    is_step = block.kind is Kind.ITEM and not title.isupper()
+    return f"{label} {title}".strip() if is_title and has_body and not is_step else None
+
+
+def _hangs_over(block: Block, below: Sequence[Block]) -> bool:
+    """Whether a description, or a synopsis and then a description, is indented under a line."""
+    prose = next((other for other in below[:2] if other.kind is not Kind.CODE), None)
+    return prose is not None and min(prose.indent, below[0].indent) > block.indent
+
+
+def _with_synonym(entry: _Entry, above: _Entry) -> _Entry:
+    """Such as `-a` and `--all`, which share one description."""
+    return entry._replace(name=f"{above.name}, {entry.name}") if above.rank == entry.rank else entry
+
+
+def _still_open(path: list[_Entry], block: Block, entry: _Entry | None) -> list[_Entry]:
+    """A section ends at one of its own rank, and a term's description where the indent does."""
+    if block.kind is not Kind.HEADING:
+        # A table's caption and a slide's title reach no further than their own text.
+        heading = block.sentences[0].place.heading
+        while any(one.rank[0] < _CLAUSE for one in path) and not _is_under(path, heading):
+            path = path[:-1]
+    rank = entry.rank if entry else (_TERM, block.indent)
+    if entry and rank[0] >= _CLAUSE and block.indent:  # It may be part of a description.
+        terms = [one.rank for one in path if one.rank[0] == _TERM and one.rank[1] < block.indent]
+        return [one for one in path if one.rank < rank or one.rank in terms]
+    return [one for one in path if one.rank < rank]
+
+
+def _is_under(path: Sequence[_Entry], heading: str | None) -> bool:
+    return next(one.name for one in reversed(path) if one.rank[0] < _CLAUSE) == heading
+
+
+def _kind(block: Block, text: str, entry: _Entry | None, section: Sequence[str]) -> Kind:
+    if block.kind is Kind.HEADING:
+        return block.kind
+    is_prose = finished(text) and len(text.split()) >= _PROSE_WORDS and not _CITATION.search(text)
+    is_listed = bool(section) and _APPARATUS.fullmatch(section[-1]) and block.kind is not Kind.CODE
+    if (is_listed and not is_prose) or (block.kind is not Kind.ROW and _LEADER.search(text)):
+        return Kind.POINTER
+    if entry:
+        is_name_alone = entry.name.rstrip(".:").endswith(text.rstrip(".:"))
+        return Kind.TERM if is_name_alone else Kind.PROSE
+    return Kind.ITEM if block.kind is Kind.PROSE and BULLET.match(text) else block.kind

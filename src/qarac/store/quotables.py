@@ -1,0 +1,47 @@
+"""A passage's sentences as JSON, which is how indexes and packs keep them.
+
+A row is `[start, end, repeat, page, line, heading, slide, sheet, row, kind, opens, section]`. It
+has no section where that is the one of the row before. Index format 2 and pack format 1 stop at `row`.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from qarac.documents.document import Kind, Place
+from qarac.store.records import Passage, Quotable
+
+_PLACE_FIELDS = ("page", "line", "heading", "slide", "sheet", "row")
+_KIND = 3 + len(_PLACE_FIELDS)
+
+
+def to_rows(sentences: Iterable[Quotable]) -> list[list[Any]]:
+    rows = []
+    section: tuple[str, ...] = ()
+    for start, end, repeat, place, kind, opens in sentences:
+        fields = (getattr(place, field) for field in _PLACE_FIELDS)
+        rows.append([start, end, repeat, *fields, kind.value, int(opens)])
+        if place.section != section:
+            rows[-1].append(section := place.section)
+    return rows
+
+
+def passage_of(start: int, text: str, context: str, rows: Iterable[Sequence[Any]]) -> Passage:
+    sentences = []
+    section: tuple[str, ...] = ()
+    for row in rows:
+        if len(row) == _KIND:
+            row = [*row, *_guessed_structure(row, text, start)]
+        kind, opens, *changed = row[_KIND:]
+        section = tuple(changed[0]) if changed else section
+        page, line, heading, slide, sheet, table_row = row[3:_KIND]
+        place = Place(page, line, heading, slide, sheet, table_row, section)
+        sentences.append(Quotable(row[0], row[1], row[2], place, Kind(kind), bool(opens)))
+    return Passage(start, text, context, tuple(sentences))
+
+
+def _guessed_structure(row: Sequence[Any], text: str, offset: int) -> tuple[Kind, bool, list[str]]:
+    """What can be told of a sentence that was stored without its structure."""
+    start, end, _, _, _, heading, _, _, table_row = row
+    before, words = text[: start - offset], text[start - offset : end - offset]
+    kind = Kind.ROW if table_row else Kind.HEADING if words == heading else Kind.PROSE
+    return kind, not before or before.rstrip(" ").endswith("\n"), [heading] if heading else []
