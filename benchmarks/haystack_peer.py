@@ -1,4 +1,4 @@
-"""Haystack's extractive pipeline, set up as its tutorial does, with qarac's two base models.
+"""Haystack's extractive pipeline, with a retriever, a ranker and a reader on qarac's base models.
 
 As a script, it answers one question from a saved document store.
 """
@@ -17,10 +17,15 @@ from haystack_integrations.components.embedders.sentence_transformers import (
     SentenceTransformersDocumentEmbedder,
     SentenceTransformersTextEmbedder,
 )
+from haystack_integrations.components.rankers.sentence_transformers import (
+    SentenceTransformersSimilarityRanker,
+)
 from haystack_integrations.components.readers.transformers import TransformersExtractiveReader
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 READER = "deepset/tinyroberta-squad2"
+RANKED, READ = 20, 3  # The most passages that qarac reranks, and reads for a fact.
 
 
 def indexed(texts: Iterable[str]) -> InMemoryDocumentStore:
@@ -37,15 +42,18 @@ def answerer(store: InMemoryDocumentStore) -> Callable[[str], str | None]:
     pipeline.add_component(
         "embedder", SentenceTransformersTextEmbedder(model=ENCODER, progress_bar=False)
     )
-    pipeline.add_component("retriever", InMemoryEmbeddingRetriever(store, top_k=3))
+    pipeline.add_component("retriever", InMemoryEmbeddingRetriever(store, top_k=RANKED))
+    pipeline.add_component("ranker", SentenceTransformersSimilarityRanker(model=RANKER, top_k=READ))
     pipeline.add_component(
         "reader", TransformersExtractiveReader(model=READER, top_k=1, no_answer=False)
     )
     pipeline.connect("embedder.embedding", "retriever.query_embedding")
-    pipeline.connect("retriever.documents", "reader.documents")
+    pipeline.connect("retriever.documents", "ranker.documents")
+    pipeline.connect("ranker.documents", "reader.documents")
 
     def answer(question: str) -> str | None:
-        result = pipeline.run({"embedder": {"text": question}, "reader": {"query": question}})
+        query = {"query": question}
+        result = pipeline.run({"embedder": {"text": question}, "ranker": query, "reader": query})
         return next((answer.data for answer in result["reader"]["answers"]), None)
 
     return answer

@@ -14,7 +14,9 @@ import platformdirs
 from qarac.aliases import Progress, StrPath
 from qarac.answering.ask import ask, ask_each
 from qarac.answering.exploring import documents
+from qarac.answering.inquiry import Inquiry
 from qarac.answering.readers import Readers
+from qarac.answering.understanding import understand
 from qarac.consistency import drafts, listing
 from qarac.consistency.checking import check, checked_claim
 from qarac.consistency.conflicts import Scan
@@ -178,17 +180,17 @@ class Index:
         min_confidence: float | None = None,
         infer: bool = True,
     ) -> Answer:
-        """A short answer with its evidence, or a refusal if the documents don't give one.
+        """An excerpt that answers, a short answer where one is sure, or a refusal.
 
         Args:
             within, keyword_weight: As for `search`. After an answer from a table, `within=answer`
                 lets the question refer to its rows.
-            min_confidence: Decline below this instead of the calibrated default; 0 never declines.
+            min_confidence: In place of each kind of answer's own threshold; 0 never declines.
             infer: Join two statements when no one passage answers.
         """
         self._upgrade.attempt()
         with self._retrieval(question, within, keyword_weight) as retrieval:
-            return self._answer(retrieval, within, min_confidence, infer)
+            return self._answer(self._inquiry(retrieval, within, min_confidence, infer))
 
     def explore(
         self,
@@ -207,8 +209,9 @@ class Index:
         """
         self._upgrade.attempt()
         with self._retrieval(question, after or within, keyword_weight) as retrieval:
-            answer = self._answer(retrieval, after or within, min_confidence, infer)
-            found = documents(retrieval, answer)
+            inquiry = self._inquiry(retrieval, after or within, min_confidence, infer)
+            answer = self._answer(inquiry)
+            found = documents(inquiry.question.retrieval, answer)
         return Exploration(question=question, answer=answer, documents=found, previous=after)
 
     def ask_each(
@@ -275,7 +278,7 @@ class Index:
             material = (
                 in_store(self._store, within)
                 if question is None
-                else in_results(Retrieval(self._store, model, question, within=within))
+                else in_results(Retrieval.of(self._store, model, question, within=within))
             )
         summarizer = Summarizer(model, lambda: self._readers.judges.verifier)
         return summarizer.summary(material, length, writer, keep_unsupported, progress)
@@ -331,19 +334,23 @@ class Index:
     ) -> Iterator[Retrieval]:
         with self._store.reading():
             model = self._encoder.matching(self._store)
-            yield Retrieval(self._store, model, query, within=within, keyword_weight=keyword_weight)
+            yield Retrieval.of(
+                self._store, model, query, within=within, keyword_weight=keyword_weight
+            )
 
-    def _answer(
+    def _inquiry(
         self, retrieval: Retrieval, within: Within, min_confidence: float | None, infer: bool
-    ) -> Answer:
-        answer = ask(
-            retrieval, self._readers, min_confidence, infer=infer, before=working_of(within)
-        )
+    ) -> Inquiry:
+        question = understand(retrieval, self._readers)
+        return Inquiry(question, self._readers, min_confidence, infer, working_of(within))
+
+    def _answer(self, inquiry: Inquiry) -> Answer:
+        answer = ask(inquiry)
         return replace(answer, notices=answer.notices + self._upgrade.notices)
 
     def _check_draft(self, draft: drafts.Draft, within: Within, progress: Progress) -> list[Check]:
         with self._store.reading():
-            retrieve = partial(Retrieval, self._store, self._encoder.matching(self._store))
+            retrieve = partial(Retrieval.of, self._store, self._encoder.matching(self._store))
             return drafts.check_draft(
                 draft, self._store, retrieve, self._readers.judges, within=within, progress=progress
             )

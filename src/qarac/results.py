@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+AnswerKind = Literal["fact", "excerpt", "yes_no", "table", "steps", "inferred"]
 Verdict = Literal["supported", "refuted", "disputed", "unknown"]
 
 
@@ -165,22 +166,26 @@ class Answer:
     """What the documents say in reply to a question.
 
     Attributes:
-        text: The short answer in the document's own words, a computed value, or "yes" or "no".
-            None if it wasn't found.
-        confidence: The estimated chance that `text` is right; 0 when there is none.
-        sources: The sentences that give the answer, best first.
+        text: An excerpt, a fact in the document's own words, a computed value, numbered steps, or
+            "yes" or "no". None if it wasn't found.
+        confidence: The calibrated chance that `text` is right; 0 when there is none.
+        kind: Which of those `text` is, or None if it wasn't found.
+        excerpts: Up to three stretches of the documents, best first, even when there is no answer.
+        sources: The sentences, or the excerpt, that give the answer, best first.
         nearest: When there is no answer, the passages that came closest.
         notices: Why the answer may be incomplete, such as an empty or half-built index.
         alternatives: Answers from other sources that can't be true together with this one.
         inferred: No one source gives the answer. It is read from the `conclusion` of two.
         working: How the answer was computed, if it is from a table.
-        reason: Why a table that the question seems to be about gave no answer.
+        reason: Why the table or document that the question is about gave no answer.
         is_sentence: The reader doesn't know the language, and `text` is the best whole sentence.
         instructions: The procedure that answers a how-to question. `text` has it as numbered lines.
     """
 
     text: str | None
     confidence: float
+    kind: AnswerKind | None = None
+    excerpts: tuple[Source, ...] = ()
     sources: tuple[Source, ...] = ()
     nearest: tuple[Hit, ...] = ()
     notices: tuple[str, ...] = ()

@@ -101,3 +101,28 @@ def test_every_source_that_agrees_is_cited(index, docs, write):
     index.add(docs)
     answer = index.ask("How long does the warranty last?")
     assert sorted(Path(source.path).name for source in answer.sources) == ["a.txt", "b.txt"]
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("When does the lease end?", "28 February 2029"),
+        ("Who repairs the drains?", "The tenant"),
+        ("What time does the shop open on Sunday?", "closed on Sunday"),
+    ],
+)
+def test_the_reply_meets_the_questions_subject_and_conditions(examples, question, words):
+    assert words in " ".join(examples.ask(question).text.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("7.2 The supplier insures the goods in transit.", "What number covers the goods?"),
+        ("The date has a fixed format [7] in every changelog.", "changelog date format"),
+        ("# Refund policy\n\nAsk at the desk.", "What is the policy called?"),
+    ],
+)
+def test_a_number_or_heading_of_the_layout_is_no_fact(index, write, text, question):
+    index.add(write("a.md", text))
+    assert index.ask(question, min_confidence=0.001).text not in ("7.2", "7", "Refund policy")

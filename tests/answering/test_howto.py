@@ -62,3 +62,18 @@ def test_a_long_procedure_is_given_whole(index, write):
     index.add(write("valves.md", "# Closing the valves\n\n" + "\n".join(lines)))
     assert index.status().passages > 2
     assert len(index.ask("How do I close the valves?").instructions) == 15
+
+
+def test_a_step_keeps_its_command(index, write):
+    steps = "1. Stop the pump:\n\n       pumpctl stop\n\n2. Open the drain valve.\n"
+    index.add(write("tank.md", f"# Emptying the tank\n\n{steps}"))
+    answer = index.ask("How do I empty the tank?")
+    assert answer.text == "1. Stop the pump:\npumpctl stop\n2. Open the drain valve."
+
+
+def test_two_procedures_are_not_run_together(index, write):
+    lists = (
+        "On Linux:\n\n1. Open a shell.\n2. Run make.\n\nOn Windows:\n\n1. Open it.\n2. Click Run."
+    )
+    index.add(write("a.md", f"# Installing the viewer\n\n{lists}"))
+    assert index.ask("How do I install the viewer on Windows?").kind == "excerpt"

@@ -6,6 +6,7 @@ import pytest
 
 from qarac.evaluation import evaluate
 from qarac.evaluation.metrics import calibration_error, exact_match, ndcg, token_f1
+from qarac.evaluation.regression import fit_logistic, fit_softmax
 
 
 def test_metrics_on_worked_cases():
@@ -43,3 +44,26 @@ def test_a_collection_is_scored_with_and_without_its_articles(tmp_path):
 
 def test_xquad_stays_near_its_published_score(data):
     assert evaluate("xquad", data, sample=80)["f1"] > 0.65
+
+
+def test_everyday_cases_are_scored_through_ask(tmp_path):
+    folder = tmp_path / "everyday/documents/house"
+    folder.mkdir(parents=True)
+    (folder / "notes.txt").write_text("The spare key is kept under the blue flowerpot.")
+    rows = [
+        {"question": "Where is the spare key kept?", "evidence": ["blue flowerpot"]},
+        {"question": "What is the capital of Peru?", "evidence": []},
+    ]
+    lines = (json.dumps(row | {"corpus": "house", "file": "notes.txt"}) for row in rows)
+    (tmp_path / "everyday/questions.jsonl").write_text("\n".join(lines))
+    figures = evaluate("everyday", tmp_path)
+    names = ("right", "in_three_excerpts", "misled", "unanswerable_declined")
+    assert [figures[name] for name in names] == [1, 1, 0, 1]
+
+
+def test_the_regressions_recover_known_odds():
+    outcomes = [(0, False)] * 300 + [(0, True)] * 100 + [(1, True)] * 300 + [(1, False)] * 100
+    fit = fit_logistic([({"x": x}, is_right) for x, is_right in outcomes])
+    assert [fit.confidence({"x": x}) for x in (0, 1)] == pytest.approx([0.25, 0.75], abs=0.01)
+    lists = [[({"x": 1}, wins), ({"x": 0}, not wins)] for wins in [True] * 300 + [False] * 100]
+    assert fit_softmax(lists).weights["x"] == pytest.approx(math.log(3), abs=0.02)

@@ -5,7 +5,9 @@ import pytest
 import torch
 
 import qarac
-from qarac.runtime.cross_encoder import CrossEncoder
+from qarac.runtime.checkpoint import Checkpoint
+from qarac.runtime.cross_encoder import classifier_graph
+from qarac.runtime.network import Network
 from qarac.runtime.span_reader import SpanReader
 
 pytestmark = pytest.mark.parametrize("architecture", ["bert", "roberta", "xlm-roberta"])
@@ -48,9 +50,9 @@ def test_cross_encoder(tiny, architecture):
     )
     pairs = list(zip(TEXTS, reversed(TEXTS), strict=True))
     expected = [reference(model, tokenizer.encode(*pair)).logits[0] for pair in pairs]
-    np.testing.assert_allclose(
-        CrossEncoder(folder, FP32).logits(pairs), np.stack(expected), atol=1e-4
-    )
+    network = Network(Checkpoint(folder), classifier_graph, FP32)
+    logits = network.run(network.tokenizer.encode_batch(pairs), "logits")
+    np.testing.assert_allclose(logits, np.stack(expected), atol=1e-4)
 
 
 def test_span_reader(tiny, architecture):

@@ -9,8 +9,11 @@ from qarac.model.pairs import Pairs
 from qarac.model.tokens import padded
 from qarac.reasoning.splicer import Splicer
 from qarac.runtime.marking import mark
+from qarac.runtime.reranker import Reranker
 from qarac.training import corpora
+from qarac.training.corpora.rows import Ranked
 from qarac.training.recipe import load_recipe
+from qarac.training.task import Draw
 from qarac.training.train import TASKS, train
 
 
@@ -35,3 +38,24 @@ def test_a_pair_model_runs_the_same_without_torch(tiny, tmp_path, name, source, 
         np.testing.assert_allclose(
             network.run([marked], output), getattr(module, output)(pairs), atol=1e-3
         )
+
+
+def test_the_reranker_learns_and_runs_the_same_without_torch(tiny, tmp_path):
+    base = tiny("bert", "AutoModelForSequenceClassification", num_labels=1)[2]
+    rows = [
+        (split, Ranked(f"a {split} cat", "a red cat", ("a dog", "no hen"), "questions"))
+        for split in ("train", "dev")
+    ]
+    corpora.write(iter(rows), tmp_path / "corpora", ["rankings"], set())
+    changes = [f"model.base={base}", "steps=20", "learning_rate=0.001", "dev_batches=1", "int8=[]"]
+    recipe = load_recipe("reranker", changes)
+    history = train(recipe, tmp_path / "corpora", tmp_path / "model")
+    assert history[-1].train["choice"] < history[0].dev["choice"] / 2
+
+    task = TASKS["reranker"](recipe, tmp_path / "corpora")
+    load_model(tmp_path / "model", task.module.eval())
+    with torch.no_grad():
+        expected = task.module.logits(task.batch(Draw("dev", 0, 0))[0])[:3]
+    reranker = Reranker(tmp_path / "model", qarac.Runtime(backend="fp32"))
+    found = reranker.logits("a dev cat", ["a red cat", "a dog", "no hen"])
+    np.testing.assert_allclose(found, expected, atol=1e-3)

@@ -1,64 +1,36 @@
-"""Chooses among candidate answers, or declines."""
+"""The arbiter: every answerer proposes, and one reply is chosen.
 
+A wrong fact is far worse than a passage, and a passage is better than nothing. So the surest short
+answer that reaches its kind's threshold is given, failing that the excerpt, and failing that none.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
-from itertools import islice
 
 from qarac.aliases import Progress
-from qarac.answering import foreign, howto, yes_or_no
-from qarac.answering.candidates import Candidate, Reading, leading, read, signals
-from qarac.answering.confidence import shipped
-from qarac.answering.inference import inferred
+from qarac.answering import not_found
+from qarac.answering.answerers import ANSWERERS
+from qarac.answering.excerpts import MAX_EXCERPTS
+from qarac.answering.inquiry import Inquiry, Proposal
 from qarac.answering.readers import Readers
-from qarac.answering.rivals import contenders, rivals
-from qarac.answering.tabular import Tabular
-from qarac.answering.wording import normalise
+from qarac.answering.shortlist import DEPTH
+from qarac.answering.understanding import understand
 from qarac.arguments import checked_fraction
 from qarac.errors import InputError
-from qarac.results import Answer, DocumentAnswer, Working
+from qarac.results import Answer, DocumentAnswer, Source
 from qarac.search.retrieval import Retrieval
 
 MAX_DOCUMENTS = 2000
 
-_SURE = 0.6  # No further passage is read after an answer with this confidence.
-_HIGHEST_MARGIN = 17.0  # The reader's is seldom higher, even for a right answer.
-_NEAREST = 3
-_UNCHECKED = (
-    "This pack has no verifier or model of steps, so it shows no rival answers or procedures."
-)
 
-
-def ask(
-    retrieval: Retrieval,
-    readers: Readers,
-    min_confidence: float | None = None,
-    *,
-    infer: bool = True,
-    before: Working | None = None,
-) -> Answer:
-    """`before` is the working of an answer that this question follows up."""
-    if min_confidence is not None:
-        checked_fraction("minimum confidence", min_confidence)
-    tables = Tabular(retrieval, readers, min_confidence, before)
-    answer = tables.answer
-    if not tables.is_ahead:
-        if retrieval.query.is_foreign:
-            prose = None
-        elif yes_or_no.is_polar(retrieval.query.text):
-            prose = yes_or_no.answer(retrieval, readers.judges, min_confidence)
-        else:
-            threshold = shipped().threshold if min_confidence is None else min_confidence
-            prose = _procedure(retrieval, readers, min_confidence) or _span(
-                tables.readable(), readers, tables, threshold, infer
-            )
-        if not prose and retrieval.meets_another_language():
-            prose = foreign.best_sentence(retrieval, min_confidence)
-        if prose and (answer.text is None or prose.confidence > answer.confidence):
-            answer = prose
-    if answer.text is None:
-        nearest = tuple(map(retrieval.hit, islice(retrieval.evidence(), _NEAREST)))
-        answer = replace(answer, nearest=nearest)
-    return replace(answer, notices=answer.notices + retrieval.notices())
+def ask(inquiry: Inquiry) -> Answer:
+    if inquiry.min_confidence is not None:
+        checked_fraction("minimum confidence", inquiry.min_confidence)
+    question = inquiry.question
+    proposed = proposals(inquiry)
+    answer = _choice(inquiry, proposed) or not_found.answer(inquiry, proposed)
+    notices = (*question.notices, *answer.notices, *question.retrieval.ranking(DEPTH).notices)
+    return replace(answer, excerpts=_excerpts(inquiry, answer), notices=notices)
 
 
 def ask_each(
@@ -72,60 +44,41 @@ def ask_each(
         )
     rows = []
     for done, (files, search) in enumerate(searches, 1):
-        answer = ask(search, readers, min_confidence)
+        answer = ask(Inquiry(understand(search, readers), readers, min_confidence))
         rows += [DocumentAnswer(path=str(file.path), answer=answer) for file in files]
         progress(done, len(searches))
     return rows
 
 
-def _procedure(
-    retrieval: Retrieval, readers: Readers, min_confidence: float | None
-) -> Answer | None:
-    is_wanted = readers.can_check and howto.is_how_to(retrieval.query.text)
-    return howto.answer(retrieval, readers.extractor, min_confidence) if is_wanted else None
+def proposals(inquiry: Inquiry) -> list[Proposal]:
+    return [proposal for answerer in ANSWERERS for proposal in answerer(inquiry)]
 
 
-def _span(
-    retrieval: Retrieval, readers: Readers, tables: Tabular, threshold: float, infer: bool
-) -> Answer | None:
-    reading = cache(partial(read, retrieval, readers.spans))
-    ranked = _ranked(retrieval, reading, tables, enough=max(_SURE, threshold))
-    if not ranked:
+def _choice(inquiry: Inquiry, proposed: Sequence[Proposal]) -> Answer | None:
+    sure = [
+        (confidence, proposal)
+        for proposal in proposed
+        if proposal.answer.text is not None
+        for confidence in [inquiry.calibration[proposal.fit].confidence(proposal.signals)]
+        if confidence >= inquiry.threshold(proposal.fit)
+    ]
+    if not sure:
         return None
-    best = ranked[0]
-    if infer and readers.can_check:
-        joined = inferred(retrieval, readers, best)
-        if joined and joined.confidence >= threshold:
-            return joined
-    if best.confidence < threshold:
-        return None
-    others = contenders(retrieval, reading, best)
-    agreeing = (
-        source
-        for other in [*ranked, *others]
-        if other.confidence >= threshold and normalise(other.text) == normalise(best.text)
-        if tables.allows(other)
-        for source in other.sources
-    )
-    return Answer(
-        text=best.text,
-        confidence=best.confidence,
-        sources=tuple(dict.fromkeys(agreeing)),
-        alternatives=rivals(retrieval, readers, best, others) if readers.can_check else (),
-        notices=() if readers.can_check else (_UNCHECKED,),
-    )
+    confidence, best = max(sure, key=lambda pair: (pair[1].answer.kind != "excerpt", pair[0]))
+    return best.completed(replace(best.answer, confidence=confidence))
 
 
-def _ranked(
-    retrieval: Retrieval, reading: Reading, tables: Tabular, enough: float
-) -> list[Candidate]:
-    """Candidates, best first. A passage is read only if it could win, and none is yet sure enough."""
-    found: list[Candidate] = []
-    for evidence in leading(retrieval):
-        to_beat = max((candidate.confidence for candidate in found), default=0.0)
-        if to_beat >= enough:
-            break
-        if shipped().confidence(signals(retrieval, evidence, _HIGHEST_MARGIN)) > to_beat:
-            candidate = reading(evidence)
-            found += [candidate] if candidate and tables.allows(candidate) else []
-    return sorted(found, key=lambda candidate: candidate.confidence, reverse=True)
+def _excerpts(inquiry: Inquiry, answer: Answer) -> tuple[Source, ...]:
+    """The one that holds the answer's source comes first."""
+    retrieval = inquiry.question.retrieval
+    found = [window.cited(retrieval)[0] for window in inquiry.windows]
+    if answer.sources:
+        cited = answer.sources[0]
+        found.sort(key=lambda excerpt: not _overlap(excerpt, cited))
+        if answer.is_sentence:
+            found = [cited, *(excerpt for excerpt in found if not _overlap(excerpt, cited))]
+    return tuple(found[:MAX_EXCERPTS])
+
+
+def _overlap(one: Source, other: Source) -> bool:
+    return one.path == other.path and one.start < other.end and other.start < one.end

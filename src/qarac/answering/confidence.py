@@ -1,48 +1,39 @@
-"""Turns a candidate's signals into the chance that it is right."""
+"""The one meaning of confidence: the chance that a reply is right, fitted for each kind of reply."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
-from typing import NamedTuple
 
 from qarac.runtime.chances import sigmoid
 
-
-class Signals(NamedTuple):
-    """What the confidence is computed from.
-
-    Attributes:
-        margin: How far the reader prefers this span to "no answer here", in logits.
-        similarity: The cosine between the question and the passage.
-        coverage: How much of the question's wording the passage holds.
-        lag: How far the passage's search score falls behind the best one's.
-    """
-
-    margin: float
-    similarity: float
-    coverage: float
-    lag: float
+Signals = Mapping[str, float]
+"""What is known of a candidate, by name. Each answerer describes its own."""
 
 
 @dataclass(frozen=True)
-class Calibration:
-    """A logistic regression over the signals, and the confidence below which `ask` declines."""
+class Regression:
+    """A logistic regression on signals, and the confidence below which the kind isn't given."""
 
-    weights: dict[str, float]
-    bias: float
-    threshold: float
+    weights: Mapping[str, float]
+    bias: float = 0.0
+    threshold: float = 0.0
+
+    def logit(self, signals: Signals) -> float:
+        return self.bias + sum(weight * signals[name] for name, weight in self.weights.items())
 
     def confidence(self, signals: Signals) -> float:
-        logit = self.bias + sum(
-            self.weights[name] * value for name, value in signals._asdict().items()
-        )
-        return sigmoid(logit)
+        return sigmoid(self.logit(signals))
+
+
+Calibration = Mapping[str, Regression]
+"""One for each answerer, and one under "passage" that orders the shortlist."""
 
 
 @cache
-def shipped() -> Calibration:
-    """The fit for the default models, which `qarac eval calibration` reproduces."""
-    return Calibration(
-        **json.loads(resources.files(__package__).joinpath("calibration.json").read_bytes())
-    )
+def shipped(*, reranked: bool) -> Calibration:
+    """The fits that `qarac eval calibration` makes. A pack has no reranker, and so has its own."""
+    fits = json.loads(resources.files(__package__).joinpath("calibration.json").read_bytes())
+    own = fits["reranked" if reranked else "plain"]
+    return {name: Regression(**fit) for name, fit in own.items()}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice, takewhile
 
 from qarac.results import Answer, DocumentHits, Hit, Source
 from qarac.search.evidence import Evidence
@@ -20,22 +19,22 @@ _RELEVANT = 0.55
 def documents(retrieval: Retrieval, answer: Answer) -> tuple[DocumentHits, ...]:
     """Those that the answer cites come first, and then the others by their best passage."""
     cited = [source for one in (answer, *answer.alternatives) for source in one.sources]
-    least = _RELEVANT * next((best.score for best in retrieval.evidence()), 0)
-    leading = takewhile(lambda found: found.score >= least, retrieval.evidence())
-    found = _by_file(islice(leading, _DEPTH))
+    quoted = cited if answer.kind != "excerpt" or answer.is_sentence else []
+    leading = retrieval.top(_DEPTH)
+    found = _by_file(one for one in leading if one.score >= _RELEVANT * leading[0].score)
 
     order = list(dict.fromkeys(source.document for source in cited))
     # The second step of an inference may have nothing of the question in it.
     if missing := set(order) - {file.id for files in found for file in files}:
         further = retrieval.among(file for file in retrieval.store.files() if file.id in missing)
-        found |= _by_file(islice(further.evidence(), _DEPTH))
+        found |= _by_file(further.top(_DEPTH))
     rank = {id: number for number, id in enumerate(order)}
     chosen = sorted(found, key=lambda files: rank.get(files[0].id, len(rank)))[:MAX_DOCUMENTS]
     return tuple(
         DocumentHits(
             id=files[0].id,
             path=str(files[0].path),
-            hits=_snippets(retrieval, found[files], cited),
+            hits=_snippets(retrieval, found[files], quoted),
         )
         for files in chosen
     )

@@ -12,8 +12,8 @@ from qarac.pronouns import Resolver
 from qarac.reasoning.conclusions import Reasoner
 from qarac.reasoning.splicer import Splicer
 from qarac.runtime.checkpoint import ENTAILMENT, READER, Checkpoint
-from qarac.runtime.cross_encoder import CrossEncoder
 from qarac.runtime.options import Runtime
+from qarac.runtime.reranker import Reranker
 from qarac.runtime.span_reader import SpanReader
 from qarac.steps.extraction import Extractor
 from qarac.tables.engine import Engine, ProgramEngine
@@ -35,18 +35,14 @@ class Readers:
         packed: Mapping[str, Path] | None = None,
     ) -> None:
         self._runtime, self._packed = runtime, packed
+        self.can_rerank = packed is None
         self.can_check = packed is None or "verifier" in packed
         self.tables = tables or ProgramEngine(Ranker((packed or {}).get("ranker"), runtime))
         self.shelf = Shelf()
 
     @cached_property
     def spans(self) -> SpanReader:
-        reader = SpanReader(self._folder("reader") or READER, self._runtime)
-        # A later question may need the others' base, when there is no network.
-        if reader.is_new and self._packed is None:
-            with suppress(QaracError):
-                _ = Checkpoint(ENTAILMENT).folder
-        return reader
+        return SpanReader(self._folder("reader") or READER, self._runtime)
 
     @cached_property
     def judges(self) -> Judges:
@@ -64,10 +60,14 @@ class Readers:
         return Extractor(self._folder("steps"), self._runtime)
 
     @cached_property
-    def reranker(self) -> CrossEncoder:
+    def reranker(self) -> Reranker:
         if self._packed is not None:
             raise InputError("A pack has no reranker. Search without --rerank.")
-        return CrossEncoder(runtime=self._runtime)
+        reranker = Reranker(runtime=self._runtime)
+        if reranker.is_new:  # A later question may need the others, when there is no network.
+            with suppress(QaracError):
+                _ = Checkpoint(READER).folder, Checkpoint(ENTAILMENT).folder
+        return reranker
 
     def _folder(self, role: str) -> Path | None:
         if self._packed is not None and role not in self._packed:

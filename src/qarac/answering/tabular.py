@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from qarac.answering.candidates import Candidate
 from qarac.answering.readers import Readers
 from qarac.results import Answer, Working
 from qarac.search.evidence import Evidence
@@ -20,13 +19,13 @@ _BEHIND_TABLES = 0.4
 _BEHIND_PROSE = 0.25
 _AS_GOOD = 0.05  # The same once they are loaded, and all their cells count.
 _ABOUT_IT = 0.15  # With this share of the question, a table's refusal is worth explaining.
-_PROSE_IN_A_CELL = 8  # Words.
 
 
 class Tabular:
     """Attributes:
     answer: What the tables say. If its `text` is None, it may have a reason or notices.
     is_ahead: No prose holds as much of the question as the answer's table does.
+    is_in_sheet: The likeliest table is a spreadsheet's, and not one within a document.
     """
 
     def __init__(
@@ -37,31 +36,22 @@ class Tabular:
         before: Working | None,
     ) -> None:
         self._retrieval, self._readers = retrieval, readers
-        self._question = Question(retrieval.query.text)
-        self._router = Router(retrieval, self._question)
-        self._is_used = retrieval.store.has_tables() and bool(self._question.words)
+        self._question = Question(self._retrieval.query.text)
+        self._router = Router(self._retrieval, self._question)
+        self._is_used = self._retrieval.store.has_tables() and bool(self._question.words)
         self._attempts = self._likeliest(before) if self._is_used else {}
         self.answer, self.is_ahead = self._choose(min_confidence)
+        self.is_in_sheet = any(lead.files[0].is_sheet for lead in list(self._attempts)[:1])
 
-    def readable(self) -> Retrieval:
-        """The search without the rows from which no span may answer.
+    def readable(self, evidence: Evidence) -> list[str]:
+        """The parts of a passage from which a span may answer.
 
         One row's figure must never pass for a total or a maximum. So a row is read only for the
         prose in it, or for the cell that the engine would look up.
         """
-        if not self._is_used or not any(self._router.passages.values()):
-            return self._retrieval
-        return self._retrieval.only([one for one in self._router.passages if self._texts(one)])
-
-    def allows(self, span: Candidate) -> bool:
-        return not self._is_used or any(span.text in text for text in self._texts(span.evidence))
-
-    def _texts(self, evidence: Evidence) -> list[str]:
-        """The parts of a passage that may be read."""
-        text = " ".join(evidence.passage.text.split())
-        if not (lead := self._router.passages.get(evidence)):
-            return [text]
-        fields = [field for field in text.split("; ") if len(field.split()) > _PROSE_IN_A_CELL]
+        if not self._is_used or not (lead := self._router.lead(evidence)):
+            return [" ".join(evidence.passage.text.split())]
+        fields = evidence.prose_cells()
         if lead in self._attempts and (found := self._attempts[lead].looked_up):
             row, cell = found
             fields += [cell] * (row.start <= evidence.passage.sentences[-1].start < row.end)

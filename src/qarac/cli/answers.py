@@ -25,6 +25,8 @@ def show_each(rows: Sequence[DocumentAnswer]) -> None:
             continue
         for answer in (row.answer, *row.answer.alternatives):
             text = safe(f"{answer.text}{' (inferred)' * answer.inferred}", "bold")
+            if answer.kind == "excerpt":
+                text = citations.preview(1, answer.sources[0])[1][3:]
             table.add_row(name, text, f"{answer.confidence:.0%}", citations.spot(answer.sources[0]))
     show(table if rows else "There are no documents to ask.")
 
@@ -58,6 +60,12 @@ def _show_found(answer: Answer) -> None:
         show(Text(f"The best sentence  (confidence {answer.confidence:.0%})", "dim"), "")
         show(*citations.quoted(answer.sources))
         return
+    if answer.kind == "excerpt":
+        first, *copies = answer.sources
+        confidence = Text(f"  (confidence {answer.confidence:.0%})", "dim")
+        show(citations.block(first), "", Text("  ") + citations.place(first) + confidence)
+        show(*(Text("  also ") + citations.place(copy) for copy in copies))
+        return
     if answer.instructions:
         _show_instructions(answer)
         return
@@ -75,23 +83,30 @@ def _show_found(answer: Answer) -> None:
     show("", *citations.quoted(answer.sources, (answer.text or "") * is_span))
 
 
-def show_answer(answer: Answer) -> None:
-    if answer.text is not None:
-        if answer.alternatives:
-            show(Text("Your documents give different answers.", "bold yellow"), "")
-        _show_found(answer)
-        for other in answer.alternatives:
-            show("")
-            _show_found(other)
-    elif answer.nearest:
+def show_answer(answer: Answer, *, in_full: bool = False) -> None:
+    """`in_full` prints every excerpt whole, in place of its best words."""
+    if answer.text is None:
         verdict = (
-            "Not found in what could be searched."
-            if answer.notices
-            else "Not found in your documents."
+            "Not found in your documents." if answer.excerpts else "Nothing could be searched."
         )
-        reason = safe(f" {answer.reason}" if answer.reason else "")
-        show(Text.assemble((verdict, "bold"), reason, " The nearest passages:"))
-        for number, hit in enumerate(answer.nearest, 1):
-            show("", *citations.listing(number, hit))
-    else:
-        show("Nothing could be searched." if answer.notices else "Not found in your documents.")
+        show(Text.assemble((verdict, "bold"), safe(f" {answer.reason}" if answer.reason else "")))
+        _show_excerpts("The closest excerpts:", answer.excerpts, in_full)
+        return
+    if answer.alternatives:
+        show(Text("Your documents give different answers.", "bold yellow"), "")
+    _show_found(answer)
+    for other in answer.alternatives:
+        show("")
+        _show_found(other)
+    if answer.kind == "excerpt":
+        _show_excerpts("Other excerpts:", answer.excerpts[1:], in_full)
+    elif in_full:
+        _show_excerpts("Excerpts:", answer.excerpts, in_full)
+
+
+def _show_excerpts(title: str, excerpts: Sequence[Source], in_full: bool) -> None:
+    if excerpts:
+        show("", Text(title, "dim"))
+    for number, excerpt in enumerate(excerpts, 1):
+        place, words = citations.preview(number, excerpt)
+        show(*(("", place, citations.block(excerpt)) if in_full else (place, words)))

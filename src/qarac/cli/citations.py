@@ -1,6 +1,7 @@
 """Sources and hits as a person reads them."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -9,6 +10,7 @@ from rich.text import Text
 from qarac import Hit, Source
 from qarac.cli.terminal import safe, short_path
 
+_SECTIONS = 3  # The innermost, which a citation names.
 _AROUND = 120  # Characters of a passage shown on each side of its best sentence.
 
 
@@ -26,8 +28,8 @@ def spot(source: Source) -> Text:
     if source.row is None or source.path.lower().endswith((".md", ".rst", ".jsonl")):
         fields["line"] = source.line
     details = [f"{name} {value}" for name, value in fields.items() if value is not None]
-    if source.heading and source.heading != source.sheet:
-        details.append(f'under "{source.heading}"')
+    if section := [name for name in source.section[-_SECTIONS:] if name != source.sheet]:
+        details.append(f'under "{" > ".join(section)}"')
     return safe(_one_line(", ".join(details)), "dim")
 
 
@@ -46,6 +48,21 @@ def marked(source: Source, marks: Iterable[tuple[int, int]]) -> Text:
         start, end = (1 + len(_one_line(source.quote[:offset])) for offset in span)
         text.stylize("bold yellow", start, end)
     return text
+
+
+def block(source: Source) -> Text:
+    """An excerpt with its own lines, and its best words marked."""
+    text = safe(source.quote)
+    for start, end in source.marks:
+        text.stylize("bold", start, end)
+    return text
+
+
+def preview(number: int, source: Source) -> list[Text]:
+    """An excerpt's place, and the start of its best words."""
+    start, end = source.marks[0] if source.marks else (0, len(source.quote))
+    words = textwrap.shorten(source.quote[start:end], 2 * _AROUND, placeholder="…")
+    return [Text(f"{number}. ") + place(source), safe(f"   {words}", "dim")]
 
 
 def quoted(sources: Iterable[Source], answer: str = "") -> Iterator[Text]:

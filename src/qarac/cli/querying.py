@@ -33,9 +33,12 @@ def ask(
     keyword_weight: KeywordWeight = None,
     min_confidence: Annotated[
         float | None,
-        Option(help="Decline below this, not the calibrated default. 0 never declines."),
+        Option(help="Needed of any answer, in place of the defaults. 0 never declines."),
     ] = None,
     each: Annotated[bool, Option("--each", help="Answer for each document, as a table.")] = False,
+    excerpts: Annotated[
+        bool, Option("--excerpts", help="Show all three excerpts in full.")
+    ] = False,
     infer: Annotated[bool, Option(help="Join two statements when no one passage answers.")] = True,
     model: ModelName = None,
     tapas: Tapas = None,
@@ -43,6 +46,7 @@ def ask(
 ) -> None:
     """Answer a question and quote the evidence, or say that it isn't there."""
     index, text = open_index(location, folder, model, tapas), " ".join(question or ())
+    show_one = show_json if as_json else partial(show_answer, in_full=excerpts)
     options: dict[str, Any] = {
         "within": within or None,
         "keyword_weight": keyword_weight,
@@ -55,7 +59,7 @@ def ask(
 
         def explore(question: str, after: Exploration | None) -> Exploration:
             step = index.explore(question, after=after, infer=infer, **options)
-            (show_json if as_json else show_answer)(step.answer)
+            show_one(step.answer)
             notify(*step.answer.notices)
             return step
 
@@ -68,7 +72,7 @@ def ask(
         answers = [row.answer for row in rows]
     else:
         answers = [index.ask(text, infer=infer, **options)]
-        (show_json if as_json else show_answer)(answers[0])
+        show_one(answers[0])
     notify(*dict.fromkeys(notice for answer in answers for notice in answer.notices))
     if all(answer.text is None for answer in answers):
         raise typer.Exit(Exit.NOT_FOUND)

@@ -1,7 +1,6 @@
 """`check`: what the documents make of a claim."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from qarac.arguments import checked_statement
@@ -9,6 +8,7 @@ from qarac.consistency.statements import Stated, links_in, statements, stored_fr
 from qarac.consistency.verifier import Judgement, Statement, Verifier
 from qarac.pronouns import Resolver
 from qarac.results import Check, Source, Verdict
+from qarac.search.evidence import Evidence
 from qarac.search.retrieval import Retrieval
 
 MAX_CLAIM_CHARACTERS = 1000
@@ -62,16 +62,26 @@ def check(retrieval: Retrieval, judges: Judges, drafted: Stated | None = None) -
         sources=pro.sources + con.sources,
         supporting=pro.sources,
         refuting=con.sources,
-        notices=(FOREIGN,) * is_unread + retrieval.notices(),
+        notices=(FOREIGN,) * is_unread + retrieval.ranking(_PASSAGES).notices,
     )
 
 
 def findings(retrieval: Retrieval, judges: Judges, drafted: Stated | None = None) -> list[Finding]:
     """The sentences that bear most on the claim, each with the verifier's judgement."""
-    claim = retrieval.query.text
+    return findings_in(retrieval, retrieval.top(_PASSAGES), judges, retrieval.query.text, drafted)
+
+
+def findings_in(
+    retrieval: Retrieval,
+    passages: Sequence[Evidence],
+    judges: Judges,
+    claim: str,
+    drafted: Stated | None = None,
+) -> list[Finding]:
+    """Those of some passages."""
     if retrieval.query.is_foreign:
         return []
-    leading = [found for found in islice(retrieval.evidence(), _PASSAGES) if not found.is_foreign]
+    leading = [found for found in passages if not found.is_foreign]
     links = links_in(judges.resolver, [evidence.passage for evidence in leading])
     stated = [
         row

@@ -58,8 +58,13 @@ class Stated:
 def framed(name: str, passages: Sequence[Passage]) -> Frame:
     """The frame of a document, given its file's name and its passages, of which the first will do."""
     text = "".join(passage.text for passage in passages[:OPENING])
-    title = passages[0].context.partition("\n")[0] or text.strip().partition("\n")[0]
-    return frame_of(name, "" if _ENDING.search(title) else title[:_LONGEST_LABEL], text)
+    return frame_of(name, title_of(passages), text)
+
+
+def title_of(passages: Sequence[Passage]) -> str:
+    """That of the document which these passages open, or "" if it begins with a sentence."""
+    title = passages[0].context.partition("\n")[0] or passages[0].text.strip().partition("\n")[0]
+    return "" if _ENDING.search(title) else title[:_LONGEST_LABEL]
 
 
 def stored_frame(store: Store, file: File) -> Frame:

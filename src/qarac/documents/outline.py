@@ -29,6 +29,7 @@ _NUMBER = re.compile(
     r"|(?:\d{1,2}|[A-Z])(?:\.\d{1,3})+\.?|(?P<single>\d{1,2}\.|[IVX]{1,5}\.))"
     r"(?:\s+[-–—]?\s*(?=[A-Z\"“(])|$)"
 )
+_ITEM_NUMBER = re.compile(r"(\d{1,2})\.\s")
 _LETTERED = re.compile(r"\((?:[a-z]|[ivx]{2,5})\)\s")
 _DEFINITION = re.compile(
     r"(?:The term )?[\"“]([A-Z][^\"“”]{0,60})[\"”](?:\s\([^)]{0,40}\))?[^.\"“]{0,40}?"
@@ -55,6 +56,8 @@ def outlined(document: Document) -> Document:
     path: list[_Entry] = []
     done: list[Block] = []
     for number, (block, text) in enumerate(zip(blocks, texts, strict=True)):
+        if done and done[-1].kind is Kind.ITEM and _is_next_item(texts[number - 1], text):
+            block = replace(block, kind=Kind.ITEM)
         below = slice(number + 1, number + 4)
         entry = _entry(block, text, blocks[below], texts[below])
         if entry and entry.rank[0] == _TERM and done and done[-1].kind is Kind.TERM:
@@ -83,6 +86,13 @@ def _clauses(text: str, block: Block) -> Iterator[Block]:
     ]
     for start, stop in pairwise([0, *starts, len(block.sentences)]):
         yield replace(block, sentences=block.sentences[start:stop])
+
+
+def _is_next_item(above: str, text: str) -> bool:
+    first, second = (_ITEM_NUMBER.match(one) for one in (above, text))
+    return bool(
+        first and second and int(first[1]) + 1 == int(second[1]) and len(above) < _SHORTEST_CLAUSE
+    )
 
 
 def _entry(

@@ -31,6 +31,9 @@ _READERS = {
 }
 
 SUFFIXES = frozenset(_READERS)
+SHEET_SUFFIXES = frozenset(
+    suffix for suffix, reader in _READERS.items() if reader.startswith(("delimited", "workbook"))
+)
 
 
 def read(path: Path) -> Document:

@@ -12,6 +12,7 @@ from qarac.evaluation.claims import score_entailment, score_unknowns, score_verd
 from qarac.evaluation.conclusions import score_conclusions, score_two_steps
 from qarac.evaluation.contradictions import score_conflicts, score_disputes
 from qarac.evaluation.coreference import score_gap
+from qarac.evaluation.everyday import score_doc2dial, score_emanual, score_everyday, score_questions
 from qarac.evaluation.files import score_files
 from qarac.evaluation.howto.actions import score_steps
 from qarac.evaluation.languages import (
@@ -30,6 +31,13 @@ from qarac.tables.engine import Engine
 from qarac.vectors.model import Model, load
 
 EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
+    "everyday": (
+        "Questions as people type them, on manuals, contracts and filings",
+        score_everyday,
+    ),
+    "questions": ("The same, on the repository's own questions", score_questions),
+    "emanual": ("The same, on a television's manual", score_emanual),
+    "doc2dial": ("The same, on the pages of two public services", score_doc2dial),
     "xquad": (
         "Answers on XQuAD English, all paragraphs in one index",
         lambda bench: score_answers(bench, collections.xquad(bench)),

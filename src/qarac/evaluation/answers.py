@@ -4,49 +4,54 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from qarac.answering.confidence import shipped
+from qarac.answering.wording import normalise
 from qarac.evaluation.bench import Bench, Figures
 from qarac.evaluation.collections import Collection, Question
 from qarac.evaluation.metrics import calibration_error, exact_match, ndcg, token_f1
 from qarac.index import Index
+from qarac.results import Answer
 
 RIGHT = 0.5  # An answer with at least this F1 counts as right.
 _FOLDS = 48
 
 
 def score_answers(bench: Bench, collection: Collection, index: Index | None = None) -> Figures:
-    """Each question is asked once, never declining. The default keeps those above its threshold."""
+    """At the defaults. An excerpt scores its own F1, which is next to nothing."""
     index = index or bench.indexed(collection.name, collection.documents)[0]
     questions = bench.sampled(collection.questions)
-    answers = [
-        index.ask(question.text, min_confidence=0) for question in bench.each("Asking", questions)
-    ]
-    pairs = list(zip(answers, questions, strict=True))
-    f1 = [token_f1(answer.text, question.answers) for answer, question in pairs]
-    exact = [exact_match(answer.text, question.answers) for answer, question in pairs]
-    given = [row for row, answer in enumerate(answers) if answer.confidence >= shipped().threshold]
-    right = [f1[row] >= RIGHT for row in given]
+    replies = [(index.ask(one.text), one.answers) for one in bench.each("Asking", questions)]
+    given = [(answer, accepted) for answer, accepted in replies if answer.text is not None]
+    short = [(answer, accepted) for answer, accepted in given if answer.kind != "excerpt"]
+    right = [is_right(*reply) for reply in given]
     return {
         "questions": len(questions),
-        "f1": sum(f1[row] for row in given) / len(questions),
-        "exact_match": sum(exact[row] for row in given) / len(questions),
+        "f1": fmean(token_f1(answer.text, accepted) for answer, accepted in replies),
+        "exact_match": fmean(exact_match(answer.text, accepted) for answer, accepted in replies),
         "answered": len(given) / len(questions),
-        "right_when_answered": sum(right) / max(1, len(given)),
-        "calibration_error": calibration_error([answers[row].confidence for row in given], right),
-        "f1_never_declining": fmean(f1),
-        "exact_match_never_declining": fmean(exact),
+        "right_when_answered": fmean(right or [0]),
+        "short": len(short) / len(questions),
+        "right_when_short": fmean([is_right(*reply) for reply in short] or [0]),
+        "calibration_error": calibration_error([answer.confidence for answer, _ in given], right),
     }
+
+
+def is_right(answer: Answer, accepted: Sequence[str]) -> bool:
+    """An excerpt is right if it holds an accepted answer."""
+    if answer.kind in ("excerpt", "steps"):
+        return any(normalise(one) in normalise(answer.text or "") for one in accepted)
+    return token_f1(answer.text, accepted) >= RIGHT
 
 
 def score_declining(bench: Bench, collection: Collection) -> Figures:
     """How often `ask` answers a question whose own document has been removed from the index."""
     index, folder = bench.indexed(collection.name, collection.documents)
     questions = bench.sampled(collection.questions)
-    answered = [
-        index.ask(question.text).text is not None
-        for question in orphaned(bench, index, folder, questions)
-    ]
-    return {"questions": len(questions), "answered": fmean(answered)}
+    kinds = [index.ask(one.text).kind for one in orphaned(bench, index, folder, questions)]
+    return {
+        "questions": len(questions),
+        "answered": fmean(kind is not None for kind in kinds),
+        "short": fmean(kind not in (None, "excerpt") for kind in kinds),
+    }
 
 
 def score_search(bench: Bench, collection: Collection, index: Index | None = None) -> Figures:

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import random
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -72,7 +73,8 @@ class Bench:
         return self.index_of(folder), folder
 
     def index_of(self, folder: Path, exclude: str | None = None) -> Index:
-        location = cache_folder() / "evaluation" / f"{folder.name}-{self.model.identity[-16:]}"
+        key = zlib.crc32(os.fsencode(folder.resolve()) + self.model.identity.encode())
+        location = cache_folder() / "evaluation" / f"{folder.name}-{key:08x}"
         index = Index(location, model=self.model, table_engine=self.table_engine)
         index.add(
             folder,

@@ -1,67 +1,139 @@
-"""Fits the confidence of `ask` on dev data. The result is the content of `calibration.json`."""
+"""Fits the confidence of `ask` on dev data. The result is the content of `calibration.json`.
 
-from collections.abc import Iterable, Sequence
+The shortlist's order is fitted first, since every answerer's signals follow from it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
-from qarac.answering.candidates import Candidate, leading, read
-from qarac.answering.confidence import Calibration, Signals
-from qarac.evaluation import collections
-from qarac.evaluation.answers import RIGHT, orphaned
+from qarac.answering.ask import proposals
+from qarac.answering.confidence import Calibration, Regression, Signals, shipped
+from qarac.answering.inquiry import Inquiry
+from qarac.answering.readers import Readers
+from qarac.answering.understanding import understand
+from qarac.evaluation import collections, tables
+from qarac.evaluation.answers import is_right
 from qarac.evaluation.bench import Bench, Figures
-from qarac.evaluation.collections import Question
-from qarac.evaluation.metrics import token_f1
+from qarac.evaluation.everyday import outcome
+from qarac.evaluation.regression import Example, fit_logistic, fit_softmax
 from qarac.index import Index
-from qarac.runtime.span_reader import SpanReader
+from qarac.results import Answer
+from qarac.runtime.options import Runtime
 from qarac.search.retrieval import Retrieval
 from qarac.store import open_store
+from qarac.training.corpora.cases import Case, cases
 
-Trace = list[tuple[Candidate, bool]]
-"""Every candidate answer to one question, and whether it is right."""
+_DECLINED = 0.75  # The share of the everyday unanswerable questions that must get no excerpt.
+_SAMPLES = {collections.xquad: 300, collections.nq: 200, collections.qasc: 200}
+_TABLE_QUESTIONS = 150
 
-_FALSE_ANSWERS = 0.05  # The share of questions without their article that may get an answer.
+
+@dataclass(frozen=True)
+class Trial:
+    """A question, where it is asked, and how a reply to it is judged.
+
+    Attributes:
+        case: Its evidence, if it is one of the everyday questions.
+    """
+
+    index: str
+    question: str
+    is_right: Callable[[Answer], bool]
+    within: tuple[Path, ...] | None = None
+    case: Case | None = None
 
 
 def fit_calibration(bench: Bench) -> Figures:
-    """Learn from answerable questions, the same without their source, and near misses."""
-    bench = replace(bench, split="dev")
-    reader = SpanReader()
+    """The thresholds of all but the excerpt are choices, and are kept as they are."""
+    trials = list(dev_trials(replace(bench, split="dev")))
+    figures = {}
+    for name, is_reranked in (("reranked", True), ("plain", False)):
+        readers = Readers(Runtime())
+        readers.can_rerank = is_reranked
+        fits = fitted(bench, trials, readers, shipped(reranked=is_reranked))
+        figures[name] = {kind: asdict(fit) for kind, fit in fits.items()}
+    return figures
 
-    def traced(index: Index, questions: Iterable[Question]) -> list[Trace]:
-        traces = []
-        with closing(open_store(index.status().location)) as store:
-            for question in questions:
-                with store.reading():
-                    search = Retrieval(store, bench.model, question.text)
-                    found = filter(None, (read(search, reader, one) for one in leading(search)))
-                    traces.append([(c, token_f1(c.text, question.answers) >= RIGHT) for c in found])
-        return traces
 
-    traces, orphans = [], {}
-    for collection in (collections.xquad(bench), collections.nq(bench)):
+def fitted(
+    bench: Bench, trials: Sequence[Trial], readers: Readers, before: Calibration
+) -> Calibration:
+    everyday = [trial for trial in trials if trial.case and trial.case.evidence]
+    lists = [_judged_shortlist(*pair) for pair in _inquiries(bench, everyday, readers, before)]
+    fits = {**before, "passage": fit_softmax(lists)}
+
+    examples: dict[str, list[Example]] = defaultdict(list)
+    unanswerable: list[Signals] = []
+    for trial, inquiry in _inquiries(bench, trials, readers, fits):
+        for proposal in proposals(inquiry):
+            if proposal.answer.text is not None:
+                examples[proposal.fit].append((proposal.signals, trial.is_right(proposal.answer)))
+            if proposal.fit == "excerpt" and trial.case and not trial.case.evidence:
+                unanswerable.append(proposal.signals)
+    examples.pop("sentence", None)  # That is for other languages, which these questions aren't in.
+    for kind, own in examples.items():
+        fits[kind] = replace(fit_logistic(own), threshold=before[kind].threshold)
+    return fits | {"excerpt": _declining(fits["excerpt"], unanswerable)}
+
+
+def dev_trials(bench: Bench) -> Iterator[Trial]:
+    for folder, own in cases(bench.data / "questions-dev").items():
+        location = _location(bench.index_of(folder))
+        for case in bench.sampled(own):
+            yield Trial(location, case.question, partial(_meets, case), case=case)
+    for source, size in _SAMPLES.items():
+        collection = source(bench)
         index, folder = bench.indexed(collection.name, collection.documents)
-        asked = bench.sampled(collection.questions, 400) + bench.sampled(
-            collection.unanswerable, 100
+        location = _location(index)
+        for one in bench.sampled(collection.questions, size):
+            yield Trial(location, one.text, partial(is_right, accepted=one.answers))
+        if source is collections.xquad:
+            for one in bench.sampled(collection.questions, size // 3):
+                others = tuple(path for path in folder.iterdir() if path.stem not in one.documents)
+                yield Trial(location, one.text, partial(is_right, accepted=one.answers), others)
+    rows, _ = tables.wtq_questions(replace(bench, sample=bench.sample or _TABLE_QUESTIONS))
+    index, folder = tables.indexed_tables(bench, "wtq-dev", rows)
+    for row in rows:
+        judge = partial(tables.has_values, expected=row.answers)
+        yield Trial(
+            _location(index), row.question, judge, (folder / f"{tables.table_name(row)}.csv",)
         )
-        removed = orphaned(bench, index, folder, bench.sampled(collection.questions, 250))
-        orphans[collection.name] = traced(index, removed)
-        traces += traced(index, bench.each("Reading", asked)) + orphans[collection.name]
-    # NQ's passages overlap, so that a question often still has an answer without its own.
-    return asdict(fit(traces, orphans["squad-train"]))
 
 
-def fit(traces: Sequence[Trace], orphans: Sequence[Trace]) -> Calibration:
-    """Logistic regression by Newton's method, and the threshold that the orphans allow."""
-    x = np.array([[*candidate.signals, 1] for trace in traces for candidate, _ in trace])
-    y = np.array([right for trace in traces for _, right in trace])
-    weights = np.zeros(x.shape[1])
-    for _ in range(25):
-        p = 1 / (1 + np.exp(-x @ weights))
-        curvature = (x.T * p * (1 - p)) @ x + np.eye(len(weights))
-        weights -= np.linalg.solve(curvature, x.T @ (p - y) + weights)
-    *slopes, bias = weights.round(4).tolist()
-    fitted = Calibration(dict(zip(Signals._fields, slopes, strict=True)), bias, threshold=0)
-    best = [max(fitted.confidence(one.signals) for one, _ in trace) for trace in orphans if trace]
-    return replace(fitted, threshold=round(float(np.quantile(best, 1 - _FALSE_ANSWERS)), 3))
+def _inquiries(
+    bench: Bench, trials: Sequence[Trial], readers: Readers, fits: Calibration
+) -> Iterator[tuple[Trial, Inquiry]]:
+    for trial in bench.each("Asking", trials):
+        with closing(open_store(trial.index)) as store, store.reading():
+            search = Retrieval.of(store, bench.model, trial.question, within=trial.within)
+            yield trial, Inquiry(understand(search, readers), readers, fits=fits)
+
+
+def _judged_shortlist(trial: Trial, inquiry: Inquiry) -> list[Example]:
+    return [
+        (
+            one.signals,
+            trial.case.is_answered_by(one.evidence.passage.text, one.evidence.files[0].path),
+        )
+        for one in inquiry.shortlist
+        if trial.case
+    ]
+
+
+def _declining(fit: Regression, unanswerable: Sequence[Signals]) -> Regression:
+    confidences = [fit.confidence(signals) for signals in unanswerable] or [fit.threshold]
+    return replace(fit, threshold=round(float(np.quantile(confidences, _DECLINED)), 3))
+
+
+def _meets(case: Case, answer: Answer) -> bool:
+    return outcome(case, answer) == "right"
+
+
+def _location(index: Index) -> str:
+    return index.status().location

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from qarac.errors import InputError
 from qarac.evaluation.bench import Bench
+from qarac.training.corpora.rows import split_of
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,34 @@ def nq(bench: Bench) -> Collection:
         questions.append(Question(row["question"], tuple(row["answers"]), frozenset([number])))
     return Collection(
         f"nq-{bench.split}", {number: text for text, number in numbers.items()}, questions
+    )
+
+
+def qasc(bench: Bench) -> Collection:
+    """QASC's questions without their choices, with each of its facts as a document.
+
+    The test split is QASC's dev set. Dev is the train rows that the splicer never learned from.
+    """
+    if bench.split == "dev":
+        rows = [row for row in bench.records("qasc/train.jsonl") if split_of(row["fact1"]) == "dev"]
+    else:
+        rows = bench.records("qasc/dev.jsonl")
+    facts = dict.fromkeys(row[name] for row in rows for name in ("fact1", "fact2"))
+    names = {fact: f"d{number}" for number, fact in enumerate(facts)}
+    questions = [
+        Question(
+            row["question"]["stem"],
+            tuple(
+                one["text"]
+                for one in row["question"]["choices"]
+                if one["label"] == row["answerKey"]
+            ),
+            frozenset([names[row["fact1"]], names[row["fact2"]]]),
+        )
+        for row in rows
+    ]
+    return Collection(
+        f"qasc-{bench.split}", {name: fact for fact, name in names.items()}, questions
     )
 
 

@@ -2,13 +2,13 @@
 
 from statistics import fmean
 
-from qarac.evaluation.answers import RIGHT
+from qarac.evaluation import collections
+from qarac.evaluation.answers import is_right
 from qarac.evaluation.bench import Bench, Figures
-from qarac.evaluation.metrics import bleu, token_f1
+from qarac.evaluation.metrics import bleu
 from qarac.reasoning.conclusions import Reasoner
 from qarac.reasoning.splicer import Splicer
 from qarac.training.corpora import publishers
-from qarac.training.corpora.rows import split_of
 from qarac.training.corpora.sources import avicenna_split
 
 
@@ -48,24 +48,15 @@ def score_conclusions(bench: Bench) -> Figures:
 
 
 def score_two_steps(bench: Bench) -> Figures:
-    """QASC's questions without their choices, with each of its facts as a document.
-
-    The test split is QASC's dev set. Dev is the train rows that the splicer never learned from.
-    """
-    if bench.split == "dev":
-        rows = [row for row in bench.records("qasc/train.jsonl") if split_of(row["fact1"]) == "dev"]
-    else:
-        rows = bench.records("qasc/dev.jsonl")
-    facts = dict.fromkeys(row[name] for row in rows for name in ("fact1", "fact2"))
-    index, _ = bench.indexed(f"qasc-{bench.split}", {f"d{n}": fact for n, fact in enumerate(facts)})
+    """With the second step, and without it."""
+    collection = collections.qasc(bench)
+    index, _ = bench.indexed(collection.name, collection.documents)
     single, joined, inferred = [], [], []
-    for row in bench.each("Asking", bench.sampled(rows)):
-        question = row["question"]
-        wanted = [one["text"] for one in question["choices"] if one["label"] == row["answerKey"]]
-        answer = index.ask(question["stem"])
-        plain = index.ask(question["stem"], infer=False) if answer.inferred else answer
-        single.append(token_f1(plain.text, wanted) >= RIGHT)
-        joined.append(token_f1(answer.text, wanted) >= RIGHT)
+    for question in bench.each("Asking", bench.sampled(collection.questions)):
+        answer = index.ask(question.text)
+        plain = index.ask(question.text, infer=False) if answer.inferred else answer
+        single.append(is_right(plain, question.answers))
+        joined.append(is_right(answer, question.answers))
         inferred.append(answer.inferred)
     return {
         "questions": len(joined),

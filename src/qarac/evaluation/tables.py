@@ -27,19 +27,14 @@ def score_wtq(bench: Bench) -> Figures:
 
     The training set `pristine-seen-tables` has other questions on most of the publisher's dev tables.
     """
-    learned = tabular.wikitablequestions(bench.data, *tabular.WTQ_TRAIN)
-    seen = {row.table for row in learned if tabular.split(row) == "train"}
-    if bench.split == "dev":
-        asked = bench.sampled([row for row in learned if row.table not in seen])
-    else:
-        asked = bench.sampled(tabular.wikitablequestions(bench.data, "random-split-1-dev.tsv"))
-    index, folder = _indexed(bench, f"wtq-{bench.split}", asked)
+    asked, seen = wtq_questions(bench)
+    index, folder = indexed_tables(bench, f"wtq-{bench.split}", asked)
     forced, given = {}, {}
     for row in bench.each("WikiTableQuestions", asked):
-        ask = partial(index.ask, row.question, within=folder / f"{_name(row)}.csv")
-        forced[row] = _is_right(ask(min_confidence=0), row.answers)
+        ask = partial(index.ask, row.question, within=folder / f"{table_name(row)}.csv")
+        forced[row] = has_values(ask(min_confidence=0), row.answers)
         if (answer := ask()).text is not None:
-            given[row] = _is_right(answer, row.answers)
+            given[row] = has_values(answer, row.answers)
 
     def scores(rows: list[TableQuestion]) -> Figures:
         answered = [given[row] for row in rows if row in given]
@@ -55,20 +50,29 @@ def score_wtq(bench: Bench) -> Figures:
     }
 
 
+def wtq_questions(bench: Bench) -> tuple[list[TableQuestion], set[str]]:
+    """Those of the bench's split, and the tables that the ranker learned from."""
+    learned = tabular.wikitablequestions(bench.data, *tabular.WTQ_TRAIN)
+    seen = {row.table for row in learned if tabular.split(row) == "train"}
+    if bench.split == "dev":
+        return bench.sampled([row for row in learned if row.table not in seen]), seen
+    return bench.sampled(tabular.wikitablequestions(bench.data, "random-split-1-dev.tsv")), seen
+
+
 def score_sqa(bench: Bench) -> Figures:
     """Each question follows up the answer that qarac gave to the one before, and none is declined."""
     name = f"random-split-1-{'train' if bench.split == 'dev' else 'dev'}.tsv"
     sequences = bench.sampled(tabular.sequences(bench.data, name), 784)
-    index, folder = _indexed(bench, f"sqa-{bench.split}", [first for first, *_ in sequences])
+    index, folder = indexed_tables(bench, f"sqa-{bench.split}", [first for first, *_ in sequences])
     outcomes = []
     for sequence in bench.each("SQA", sequences):
         before, right = None, []
         for row in sequence:
             answer = index.ask(
-                row.question, within=before or folder / f"{_name(row)}.csv", min_confidence=0
+                row.question, within=before or folder / f"{table_name(row)}.csv", min_confidence=0
             )
             before = answer if answer.working else before
-            right.append(_is_right(answer, row.answers))
+            right.append(has_values(answer, row.answers))
         outcomes.append(right)
     return {
         "questions": sum(map(len, outcomes)),
@@ -91,9 +95,9 @@ def score_business(bench: Bench) -> Figures:
     for row in bench.each("Business sheets", rows):
         expected = row["answer"].split("|") if row["answer"] else []
         answer = index.ask(row["question"])
-        by_kind[row["kind"]].append(right := _is_right(answer, expected))
+        by_kind[row["kind"]].append(right := has_values(answer, expected))
         wrong += answer.text is not None and not right
-        with_file.append(_is_right(index.ask(row["question"], within=row["file"]), expected))
+        with_file.append(has_values(index.ask(row["question"], within=row["file"]), expected))
     return {
         "questions": len(rows),
         "right": fmean(one for own in by_kind.values() for one in own),
@@ -103,17 +107,17 @@ def score_business(bench: Bench) -> Figures:
     }
 
 
-def _is_right(answer: Answer, expected: Sequence[str]) -> bool:
+def has_values(answer: Answer, expected: Sequence[str]) -> bool:
     if answer.text is None:
         return not expected
     return matches(answer.working.values if answer.working else [answer.text], expected)
 
 
-def _name(row: TableQuestion) -> str:
+def table_name(row: TableQuestion) -> str:
     return f"t{zlib.crc32(row.table.encode()):08x}"
 
 
-def _indexed(bench: Bench, name: str, rows: Iterable[TableQuestion]) -> tuple[Index, Path]:
-    tables = {_name(row): row.table for row in rows}
+def indexed_tables(bench: Bench, name: str, rows: Iterable[TableQuestion]) -> tuple[Index, Path]:
+    tables = {table_name(row): row.table for row in rows}
     folder = write_folder(cache_folder() / "evaluation" / name, tables, ".csv")
     return bench.index_of(folder), folder

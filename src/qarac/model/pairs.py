@@ -1,13 +1,14 @@
-"""The torch models that read a pair of texts whose unshared words are marked."""
+"""The torch models that read a pair of texts together."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, one_hot, pad
+from torch.nn.utils.rnn import pad_sequence
 
-from qarac.model.base import Adapted, markable, word_vectors
+from qarac.model.base import Adapted, markable, pretrained, word_vectors
 from qarac.model.tokens import Tokens
 from qarac.reasoning.splicer import FLUENT, FOLLOWS, LINK, POINTERS
 from qarac.runtime.checkpoint import Weights
@@ -107,6 +108,41 @@ class ReaderModel(nn.Module):
             "span": -(answered * at_span + (1 - answered) * chances[:, 0].mean(dim=1)).mean(),
             "span_accuracy": (hits * answered).sum() / answered.sum(),
         }
+
+
+class RerankerModel(nn.Module):
+    """A BERT cross-encoder that picks from a list, in which "none of these" has a logit of 0."""
+
+    def __init__(self, *, weights: Weights, shape: Architecture) -> None:
+        super().__init__()
+        self.base = pretrained(weights, adapter_rank=shape.adapter_rank)
+        self.pooler = _copied(weights, "pooler.dense").requires_grad_(False)
+        self.base.classifier = _copied(weights, "classifier")
+
+    def forward(self, pairs: Pairs, sizes: Tensor, answered: Tensor) -> dict[str, Tensor]:
+        """`pairs` are lists of `sizes` in a row. Where `answered` is 1, a list's first is right.
+
+        Each list is scored again without that one, when "none" is right.
+        """
+        lists = list(self.logits(pairs).split(sizes.tolist()))
+        logits = pad_sequence(lists, batch_first=True, padding_value=-1e4)
+        logits = pad(logits.float(), (1, 0))
+        wrong = logits.masked_fill(one_hot(answered, logits.shape[1]) * answered[:, None] > 0, -1e4)
+        return _choice("choice", logits, answered) | _choice("none", wrong, 0 * answered)
+
+    def logits(self, pairs: Pairs) -> Tensor:
+        first = word_vectors(self.base, *pairs)[:, 0]
+        logits: Tensor = self.base.classifier(self.pooler(first).tanh())[:, 0]
+        return logits
+
+
+def _copied(weights: Weights, name: str) -> nn.Linear:
+    outputs, inputs = weights[f"{name}.weight"].shape
+    layer = nn.Linear(inputs, outputs)
+    layer.load_state_dict(
+        {part: torch.tensor(weights[f"{name}.{part}"]) for part in ("weight", "bias")}
+    )
+    return layer
 
 
 def _choice(name: str, logits: Tensor, targets: Tensor) -> dict[str, Tensor]:

@@ -26,11 +26,13 @@ class Span:
 
     Attributes:
         margin: Its start and end logits, less those of "this passage has no answer".
+        certainty: Its share of the chance among all the passage's spans.
     """
 
     start: int
     end: int
     margin: float
+    certainty: float
 
 
 class SpanReader:
@@ -41,7 +43,10 @@ class SpanReader:
         source = Trained(Path(name), "reader") if self._is_marked else Checkpoint(name)
         build = finalists_graph if name == READER else span_graph
         self._network = Network(source, build, runtime or Runtime(), for_latency=True)
-        self.is_new = self._network.is_new
+
+    def knows_word(self, word: str) -> bool:
+        """Whether a word is one token of the reader's vocabulary."""
+        return len(self._network.tokenizer.encode(f" {word}", add_special_tokens=False).ids) == 1
 
     def read(self, question: str, passage: str, *, skip: int = 0) -> Span | None:
         """The best span of whole words, if there are any. The first `skip` characters are context."""
@@ -66,7 +71,8 @@ class SpanReader:
         best = scores[first, last]
         if best == -np.inf:
             return None
-        return Span(int(offsets[first, 0]), int(offsets[last, 1]), float(best - logits[0].sum()))
+        margin, certainty = float(best - logits[0].sum()), float(1 / np.exp(scores - best).sum())
+        return Span(int(offsets[first, 0]), int(offsets[last, 1]), margin, certainty)
 
 
 def span_graph(graph: Graph, weights: Weights) -> None:

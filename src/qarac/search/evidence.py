@@ -8,6 +8,8 @@ from qarac.documents.language import is_foreign
 from qarac.results import Source
 from qarac.store.records import File, Passage, Quotable
 
+_PROSE_IN_A_CELL = 8  # Words.
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
@@ -27,6 +29,16 @@ class Evidence:
     def is_foreign(self) -> bool:
         """A table's row is never taken to be: it is mostly names and numbers."""
         return self.passage.sentences[-1].place.row is None and is_foreign(self.passage.text)
+
+    @property
+    def is_data(self) -> bool:
+        """Whether it is a spreadsheet's row of names and figures, or only that sheet's title."""
+        return self.files[0].is_sheet and not self.prose_cells()
+
+    def prose_cells(self) -> list[str]:
+        """Those of a row's cells that are as long as a sentence."""
+        cells = " ".join(self.passage.text.split()).split("; ")
+        return [cell for cell in cells if len(cell.split()) > _PROSE_IN_A_CELL]
 
     def cite(self, sentences: Sequence[Quotable]) -> tuple[Source, ...]:
         """A run of the passage's sentences, as one source for each file."""

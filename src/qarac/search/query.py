@@ -8,8 +8,11 @@ from itertools import groupby, pairwise
 
 from qarac.arguments import checked_line
 from qarac.documents.language import is_foreign
+from qarac.runtime.checkpoint import Floats
 from qarac.store.protocol import Store
 from qarac.store.terms import UNSPACED, Phrase, terms
+from qarac.vectors.geometry import unit
+from qarac.vectors.model import Model
 
 MAX_QUERY_CHARACTERS = 2000
 
@@ -22,19 +25,23 @@ FUNCTION_WORDS = """a about an and are as at be been by can could did do does fo
 _WORD = re.compile(r"\w+(?:[-._/:@+#]+\w+)*[+#]*")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Query:
     """What to look for.
 
     Attributes:
+        vector: Its topic, of unit length.
         rarity: Each phrase's inverse document frequency.
+        absent: The share of that rarity in phrases that no passage has.
         keywords: The phrases that are worth looking up.
         literals: Strings such as `3.12.1` or `C++`, whose punctuation matters, each with its share
             of the query's words.
     """
 
     text: str
+    vector: Floats
     rarity: dict[Phrase, float]
+    absent: float
     keywords: list[Phrase]
     literals: dict[str, float]
 
@@ -50,23 +57,40 @@ class Query:
         return found / sum(self.rarity.values()) if found else 0.0
 
 
-def parse(text: str, store: Store) -> Query:
+def parse(text: str, store: Store, model: Model) -> Query:
     text = checked_line("query", text, MAX_QUERY_CHARACTERS)
-    words = _WORD.findall(text)
-    stop = set(FUNCTION_WORDS.split())
-    telling = [
-        word for word in words if word.lower() not in stop or (word.isupper() and len(word) > 1)
-    ]
-    kept = _WORD.sub(lambda word: word[0] if word[0] in telling or not telling else "", text)
-    counts = {phrase: store.frequency(phrase, _COMMON) for phrase in _phrases(kept)}
+    words, counts = _WORD.findall(text), _frequencies(text, store)
     total = store.count_passages() + _PRIOR_PASSAGES
+    rarity = {phrase: math.log(total / (count + 1)) for phrase, count in counts.items()}
+    absent = sum(rarity[phrase] for phrase, count in counts.items() if not count)
     return Query(
         text=text,
-        rarity={phrase: math.log(total / (count + 1)) for phrase, count in counts.items()},
-        keywords=[phrase for phrase, count in counts.items() if 0 < count < _COMMON]
-        or list(counts),
+        vector=unit(model.encode_questions([text], part="topic"))[0],
+        rarity=rarity,
+        absent=absent / sum(rarity.values()) if absent else 0.0,
+        keywords=_keywords(counts),
         literals={word: 1 / len(words) for word in words if not word.isalnum()},
     )
+
+
+def keywords_of(text: str, store: Store) -> list[Phrase]:
+    return _keywords(_frequencies(text, store))
+
+
+def _keywords(counts: dict[Phrase, int]) -> list[Phrase]:
+    return [phrase for phrase, count in counts.items() if 0 < count < _COMMON] or list(counts)
+
+
+def _frequencies(text: str, store: Store) -> dict[Phrase, int]:
+    """How many passages have each phrase. Function words count only if there are no others."""
+    stop = set(FUNCTION_WORDS.split())
+    telling = [
+        word
+        for word in _WORD.findall(text)
+        if word.lower() not in stop or (word.isupper() and len(word) > 1)
+    ]
+    kept = _WORD.sub(lambda word: word[0] if word[0] in telling or not telling else "", text)
+    return {phrase: store.frequency(phrase, _COMMON) for phrase in _phrases(kept)}
 
 
 def _phrases(text: str) -> Iterator[Phrase]:

@@ -66,8 +66,10 @@ def tools(upkeep: Upkeep) -> MCPServer:
 
     @tool
     def ask(question: str, within: Within = None) -> Annotated[CallToolResult, RootModel[Answer]]:
-        """Get a short answer with its sources. `text` is null if the documents don't give one.
+        """Get the excerpt that answers a question, or a short answer where one is sure.
 
+        `kind` says which `text` is, and both are null if the documents don't answer. `excerpts` has up
+        to three stretches of the documents either way.
         It also computes totals, counts and rankings over tables, exactly, and shows its `working`.
         A how-to question gets the manual's `instructions`, each with its source.
         """

@@ -77,6 +77,13 @@ class PostgresStore(RelationalStore):
         count = f"SELECT count(*) FROM (SELECT 1 FROM keywords WHERE {_HOLDS} LIMIT ?) AS found"
         return int(self._sql(count, _hashes(phrase), _spaced(phrase), limit)[0][0])
 
+    def holders(self, phrase: Phrase) -> dict[str, int]:
+        query = (
+            "SELECT digest, count(*) FROM keywords JOIN passages ON passages.id = passage "
+            f"JOIN documents ON documents.id = document WHERE {_HOLDS} GROUP BY digest"
+        )
+        return dict(self._sql(query, _hashes(phrase), _spaced(phrase)))
+
     def _add_terms(self, passages: Mapping[int, Sequence[str]]) -> None:
         rows = [(number, _spaced(own), _hashes(own), len(own)) for number, own in passages.items()]
         self._database.many("INSERT INTO keywords VALUES (?, ?, ?::bigint[], ?)", rows)

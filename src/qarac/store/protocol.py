@@ -63,6 +63,9 @@ class Store(Protocol):
 
     def passage_at(self, digest: str, offset: int) -> Passage: ...
 
+    def passages_between(self, digest: str, start: int, end: int) -> list[Passage]:
+        """Those that hold any of the text between two offsets, in order."""
+
     def opening(self, digest: str) -> list[Passage]:
         """A document's first `OPENING` passages."""
 
@@ -82,6 +85,9 @@ class Store(Protocol):
 
     def frequency(self, phrase: Phrase, limit: int) -> int:
         """How many passages hold the phrase, counting no further than the limit."""
+
+    def holders(self, phrase: Phrase) -> dict[str, int]:
+        """How many passages of each document hold the phrase, by digest."""
 
     def update(
         self,

@@ -7,7 +7,6 @@ run of passages, which are what search finds.
 
 import hashlib
 import os
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -17,10 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarac.documents.document import Kind, Place, Table
+from qarac.documents.reading import SHEET_SUFFIXES
 
 Codes = NDArray[np.int8]
-
-_WORD_BREAK = re.compile(r"[_-]|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +57,14 @@ class File:
         return self.root / self.relative
 
     @property
+    def is_sheet(self) -> bool:
+        return self.path.suffix.lower() in SHEET_SUFFIXES
+
+    @property
     def label(self) -> str:
         """The words of its name and of the folder that it is in, unless that is the root."""
         name = f"{PurePosixPath(self.relative).parent.name} {self.path.stem}"
-        return " ".join(_WORD_BREAK.sub(" ", name).split())
+        return " ".join(name.replace("_", " ").replace("-", " ").split())
 
     @property
     def id(self) -> str:

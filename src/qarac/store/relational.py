@@ -111,6 +111,13 @@ class RelationalStore(ABC):
         query = f"{_PASSAGES} WHERE {_OF_DOCUMENT} AND start <= ? ORDER BY start DESC LIMIT 1"
         return _passage(*self._sql(query, digest, offset)[0][1:])
 
+    def passages_between(self, digest: str, start: int, end: int) -> list[Passage]:
+        first = f"(SELECT max(start) FROM passages WHERE {_OF_DOCUMENT} AND start <= ?)"
+        query = (
+            f"{_PASSAGES} WHERE {_OF_DOCUMENT} AND start >= {first} AND start < ? ORDER BY start"
+        )
+        return [_passage(*row[1:]) for row in self._sql(query, digest, digest, max(start, 0), end)]
+
     def opening(self, digest: str) -> list[Passage]:
         first = f"{_PASSAGES} WHERE {_OF_DOCUMENT} ORDER BY start LIMIT {OPENING}"
         return [_passage(*row[1:]) for row in self._sql(first, digest)]

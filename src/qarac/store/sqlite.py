@@ -67,6 +67,13 @@ class SqliteStore(RelationalStore):
         count = "SELECT count(*) FROM (SELECT 1 FROM keywords(?) LIMIT ?)"
         return int(self._sql(count, _any_of([phrase]), limit)[0][0])
 
+    def holders(self, phrase: Phrase) -> dict[str, int]:
+        query = (
+            "SELECT digest, count(*) FROM keywords(?) JOIN passages ON passages.id = keywords.rowid "
+            "JOIN documents ON documents.id = document GROUP BY digest"
+        )
+        return dict(self._sql(query, _any_of([phrase])))
+
     def notes(self, kind: str) -> dict[str, bytes]:
         has_table = self._sql("SELECT 1 FROM sqlite_schema WHERE name = 'notes'")
         return super().notes(kind) if has_table else {}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 from qarac.consistency.statements import is_statement
@@ -88,13 +87,14 @@ def in_store(store: Store, within: Within) -> Material:
 
 def in_results(retrieval: Retrieval) -> Material:
     """The passages that bear on a question."""
-    found = list(islice(retrieval.evidence(), _PASSAGES))
+    ranking = retrieval.ranking(_PASSAGES)
+    found = ranking.passages
     least = max(_LEAST_SCORE, _RELEVANT * found[0].score) if found else 0
     by_file: dict[tuple[File, ...], list[Evidence]] = {}
     for evidence in found:
         if evidence.score >= least and (evidence.similarity > _LEAST_SCORE or evidence is found[0]):
             by_file.setdefault(evidence.files, []).append(evidence)
-    material = Material(notices=list(retrieval.notices()))
+    material = Material(notices=list(ranking.notices))
     for passages in by_file.values():
         material.add(sorted(passages, key=lambda evidence: evidence.passage.start))
     material.documents = [_weighed(retrieval, lines) for lines in material.documents]

@@ -68,7 +68,7 @@ class Attempt:
             return refusal(notices=notices)
         selection = followups.pack(self.lead.outline, best.result.rows)
         answer = working.answer(links, best, partial(self._cite, store), selection)
-        return replace(answer, notices=notices)
+        return replace(answer, kind="table", notices=notices)
 
     @cached_property
     def looked_up(self) -> tuple[Row, str] | None:

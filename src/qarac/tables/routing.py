@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import islice
 
 from qarac.search.evidence import Evidence
 from qarac.search.retrieval import Retrieval
@@ -59,7 +58,7 @@ class Router:
         passages: dict[Evidence, Lead | None] = {}
         search = self._retrieval
         for _ in range(_ROUNDS):
-            found = {one: self._lead(one) for one in islice(search.evidence(), _DEPTH)}
+            found = {one: self.lead(one) for one in search.top(_DEPTH)}
             passages |= found
             leads = [lead for lead in found.values() if lead]
             if len(found) < _DEPTH or 2 * len(leads) < _DEPTH:
@@ -97,7 +96,8 @@ class Router:
         held = set(found)
         return self.share(at for at, word in enumerate(self._question.words) if word.term in held)
 
-    def _lead(self, evidence: Evidence) -> Lead | None:
+    def lead(self, evidence: Evidence) -> Lead | None:
+        """The table of which a passage is a row."""
         offset = evidence.passage.sentences[-1].start
         leads = self._leads(evidence.files)
         return next((one for one in leads if one.outline.start <= offset < one.outline.end), None)

@@ -7,10 +7,10 @@ from typing import Generic, TypeVar
 
 from qarac.errors import InputError
 from qarac.training import corpora
-from qarac.training.corpora.rows import Claim, Premises, Read, TableQuestion
+from qarac.training.corpora.rows import Claim, Premises, Ranked, Read, TableQuestion
 from qarac.training.task import Draw
 
-R = TypeVar("R", Claim, Premises, Read, TableQuestion)
+R = TypeVar("R", Claim, Premises, Ranked, Read, TableQuestion)
 
 
 class Mixture(Generic[R]):

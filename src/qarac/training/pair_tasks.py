@@ -1,4 +1,4 @@
-"""Batches for the verifier, the splicer and the small reader."""
+"""Batches for the verifier, the splicer, the small reader and the reranker."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -13,6 +13,7 @@ from qarac.model.pairs import (
     Architecture,
     Pairs,
     ReaderModel,
+    RerankerModel,
     SplicerModel,
     VerifierModel,
 )
@@ -21,32 +22,38 @@ from qarac.reasoning.splicer import word_tokens
 from qarac.reasoning.splices import LINKS, Splice, as_sentence
 from qarac.runtime.checkpoint import Checkpoint
 from qarac.runtime.marking import Marked, mark
-from qarac.training.corpora.rows import Claim, Premises, Read
+from qarac.runtime.network import Tokenised
+from qarac.runtime.reranker import MAX_TOKENS
+from qarac.training.corpora.rows import Claim, Premises, Ranked, Read
 from qarac.training.mixture import Mixture
 from qarac.training.recipe import Recipe, checked
 from qarac.training.splicing import closest_splice, garbled
 from qarac.training.task import Draw
 
-R = TypeVar("R", Claim, Premises, Read)
+R = TypeVar("R", Claim, Premises, Ranked, Read)
 
 _MAX_TOKENS = 192
+_HARDEST, _NEGATIVES = 1, 5  # Of the wrong passages in a batch, the first is search's favourite.
 _TEMPERATURE = 2.0  # Of the teacher's margin.
 _SAME_MATTER = {"entailment": 1, "contradiction": 1, "neutral": UNLABELLED, "apart": 0}
 
 
 class _PairTask(Generic[R]):
-    def __init__(self, recipe: Recipe, folder: Path, kind: type[R]) -> None:
+    def __init__(
+        self, recipe: Recipe, folder: Path, kind: type[R], tokens: int = _MAX_TOKENS
+    ) -> None:
+        self._tokens = tokens
         self._shape = checked(Architecture, recipe.model, "[model]")
         self._mixture: Mixture[R] = Mixture(folder, kind, recipe.batch)
         checkpoint = Checkpoint(self._shape.base)
         self._weights, self._tokenizer = checkpoint.load(), checkpoint.tokenizer()
-        self._tokenizer.enable_truncation(min(_MAX_TOKENS, self._weights.max_tokens))
+        self._tokenizer.enable_truncation(min(tokens, self._weights.max_tokens))
 
-    def _stacked(self, inputs: Sequence[Marked]) -> Pairs:
+    def _stacked(self, inputs: Sequence[Tokenised]) -> Pairs:
         pad = self._weights.config["pad_token_id"]
         return Pairs(
-            padded([row.ids for row in inputs], pad=pad, limit=_MAX_TOKENS),
-            padded([row.type_ids for row in inputs], pad=0, limit=_MAX_TOKENS).ids,
+            padded([row.ids for row in inputs], pad=pad, limit=self._tokens),
+            padded([row.type_ids for row in inputs], pad=0, limit=self._tokens).ids,
         )
 
 
@@ -110,6 +117,26 @@ class ReaderTask(_PairTask[Read]):
         )
         answered = torch.tensor([row.margin / _TEMPERATURE for row in rows]).sigmoid()
         return self._stacked(inputs), edges, answered * (edges[:, 0] > 0)
+
+
+class RerankerTask(_PairTask[Ranked]):
+    def __init__(self, recipe: Recipe, folder: Path) -> None:
+        super().__init__(recipe, folder, Ranked, MAX_TOKENS)
+        self.module = RerankerModel(weights=self._weights, shape=self._shape)
+
+    def batch(self, draw: Draw) -> tuple[Any, ...]:
+        rows = self._mixture.drawn(draw)
+        lists = []
+        for row in rows:
+            hardest, rest = row.others[:_HARDEST], row.others[_HARDEST:]
+            drawn = draw.random.sample(rest, min(len(rest), _NEGATIVES - _HARDEST))
+            lists.append([*filter(None, [row.answer]), *hardest, *drawn])
+        pairs = [(row.question, text) for row, own in zip(rows, lists, strict=True) for text in own]
+        return (
+            self._stacked(self._tokenizer.encode_batch_fast(pairs)),
+            torch.tensor([len(own) for own in lists]),
+            torch.tensor([int(bool(row.answer)) for row in rows]),
+        )
 
 
 def _edges(row: Read, marked: Marked) -> tuple[int, int]:

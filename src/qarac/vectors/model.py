@@ -104,6 +104,10 @@ class Model:
         )
         return [text for batch in batches for text in self._decode(batch)]
 
+    def knows_word(self, word: str) -> bool:
+        """Whether a word is one token of the encoder's vocabulary, as common words are."""
+        return len(self._topic.tokenizer.encode(word, add_special_tokens=False).ids) == 1
+
     def __repr__(self) -> str:
         return f"qarac.load({self.name!r})"
 

@@ -1,7 +1,7 @@
 // A question, its answer, the documents that bear on it, and the trail of follow-ups.
 
 import { forget, recall } from "./api.js";
-import { address, fileName, folderName, place, quotations, spanOf, spot } from "./citations.js";
+import { address, excerpt, fileName, folderName, place, quotations, spanOf, spot } from "./citations.js";
 import { announce, awaiting, count, empty, go, h, link, notices, percent, wrapped } from "./dom.js";
 import { working } from "./working.js";
 
@@ -57,6 +57,7 @@ async function explore(questions) {
     step.previous && trail(step, questions),
     notices(answer.notices),
     answer.text == null ? notFound(step) : found(answer),
+    otherExcerpts(answer),
     documents.length > 0 && [
       questionBox(questions, `Ask ${these}`),
       h("div.headline",
@@ -90,17 +91,26 @@ function found(answer) {
 
 function headline(answer) {
   if (answer.instructions.length) return count(answer.instructions.length, "step");
-  return answer.is_sentence ? "The best sentence" : answer.text;
+  if (answer.is_sentence) return "The best sentence";
+  return answer.kind === "excerpt" ? answer.sources[0].section.at(-1) ?? "From your documents" : answer.text;
+}
+
+function otherExcerpts({ kind, excerpts, working: computed }) {
+  const others = kind === "excerpt" ? excerpts.slice(1) : excerpts;
+  const label = kind == null ? "The closest excerpts" : kind === "excerpt" ? "Other excerpts" : "Excerpts";
+  return !computed && others.length > 0 &&
+    h("details.excerpts", h("summary", `${label} (${others.length})`), others.map((one) => excerpt([one])));
 }
 
 function evidence(answer) {
   if (answer.working) return working(answer);
+  if (answer.kind === "excerpt" && !answer.is_sentence) return excerpt(answer.sources);
   if (!answer.instructions.length) return quotations(answer.sources, marked(answer));
   return h("ol.steps", answer.instructions.map(({ text, source }) =>
     h("li", h("p", { dir: "auto" }, text), place(source))));
 }
 
-const marked = (answer) => (answer.is_sentence || ["yes", "no"].includes(answer.text) ? null : answer.text);
+const marked = (answer) => (["excerpt", "yes_no"].includes(answer.kind) ? null : answer.text);
 
 function notFound(step) {
   if (!step.previous) {

@@ -13,7 +13,8 @@ export function address({ document: id, start, end, page, quote }) {
 export function spot(source) {
   const units = ["page", "slide", "sheet", source.row == null ? "line" : "row"];
   const parts = units.filter((unit) => source[unit] != null).map((unit) => `${unit} ${source[unit]}`);
-  if (source.heading && source.heading !== source.sheet) parts.push(source.heading);
+  const section = source.section.slice(-3).filter((name) => name !== source.sheet);
+  if (section.length) parts.push(section.join(" › "));
   return parts.join(" · ");
 }
 
@@ -34,6 +35,13 @@ export function spanOf(words, text) {
 export function quotation(places, marks = []) {
   return h("figure",
     h("blockquote", { dir: "auto" }, wrapped(places[0].quote, marks)),
+    h("figcaption", places.map(place)));
+}
+
+/** An excerpt keeps its lines, and has its best words marked. */
+export function excerpt(places) {
+  return h("figure",
+    h("blockquote.excerpt", { dir: "auto" }, wrapped(places[0].quote, places[0].marks)),
     h("figcaption", places.map(place)));
 }
 

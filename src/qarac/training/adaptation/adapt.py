@@ -23,7 +23,7 @@ from qarac.results import Adaptation, SearchScores
 from qarac.runtime.checkpoint import Checkpoint
 from qarac.runtime.options import Runtime
 from qarac.runtime.trained import MANIFEST, TENSORS, Trained
-from qarac.search.retrieval import own_weight
+from qarac.search.hybrid import own_weight
 from qarac.store.protocol import Store
 from qarac.store.records import Codes, to_codes
 from qarac.training.adaptation import sets

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from qarac.model.seq2seq import Seq2Seq
@@ -53,7 +52,7 @@ class Questioner:
         """None if the question is too vague to find its own passage. Those that beat that passage
         may well answer it, so the negatives are the nearest in meaning of those behind."""
         with self._store.reading():
-            found = list(islice(Retrieval(self._store, self._model, question).evidence(), _DEPTH))
+            found = Retrieval.of(self._store, self._model, question).top(_DEPTH)
         own = next((at for at, one in enumerate(found) if one.passage == seed.passage), None)
         if own is None:
             return None

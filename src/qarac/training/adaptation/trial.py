@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from qarac.results import SearchScores
 from qarac.runtime.checkpoint import Floats
-from qarac.search.query import parse
-from qarac.search.retrieval import KEYWORD_WEIGHT
+from qarac.search.hybrid import KEYWORD_WEIGHT
+from qarac.search.query import keywords_of
 from qarac.store.protocol import Store
 from qarac.store.records import Codes
 from qarac.training.adaptation.questions import Written
@@ -32,7 +32,7 @@ class Trial:
         self._keywords = np.zeros((len(held), len(snapshot.texts)), np.float32)
         with store.reading():
             for row, question in zip(self._keywords, self._questions, strict=True):
-                matches = store.matching(parse(question, store).keywords, _MATCHES, None)
+                matches = store.matching(keywords_of(question, store), _MATCHES, None)
                 for number, score in matches.items():
                     if (text := store.passage(number)[1].with_context) in snapshot.texts:
                         row[snapshot.texts[text]] = score / max(matches.values())

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from qarac.answering.candidates import as_question
+from qarac.answering.understanding.forms import as_question
 from qarac.documents import sentence_spans
 from qarac.runtime.span_reader import SpanReader
 from qarac.training.corpora import publishers

@@ -197,6 +197,18 @@ class Read(Row):
 
 
 @dataclass(frozen=True)
+class Ranked(Row):
+    """The passage that answers a question, if one does, and those that search confuses with it."""
+
+    corpus = "rankings"
+    optional = ("answer",)
+    question: str
+    answer: str
+    others: tuple[str, ...]
+    origin: str
+
+
+@dataclass(frozen=True)
 class Instructed(Row):
     """A step is its kind and the spans of its verb, object and argument. A missing span is (0, 0)."""
 

@@ -19,6 +19,7 @@ from qarac.training.corpora import (
     parallel,
     people,
     publishers,
+    rankings,
     readings,
     sheet_questions,
     tabular,
@@ -199,7 +200,7 @@ SOURCES: dict[str, Callable[[Path], Rows]] = {
     for group in (
         (wikiqa, avicenna, snli, multinli, qasc, squad, nq, negations, own),
         (gap, anaphors, occupations.winobias),
-        (readings.readings, readings.asked),
+        (readings.readings, readings.asked, rankings.rankings),
         (claims.entailments, claims.scifact, claims.restatements, claims.facts),
         (claims.neighbours, claims.copies),
         (premises, syllogisms),

@@ -1,14 +1,13 @@
 """Two-step answers: join two statements, and read the answer from their conclusion."""
 
+import math
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from heapq import nlargest
-from itertools import islice
 
-from qarac.answering.candidates import Candidate, as_question
-from qarac.answering.confidence import Signals, shipped
-from qarac.answering.readers import Readers
-from qarac.answering.wording import normalise
+from qarac.answering.answerers import excerpt, facts
+from qarac.answering.inquiry import Inquiry, Proposal
+from qarac.answering.understanding.forms import answer_type, as_question
 from qarac.consistency.statements import is_statement
 from qarac.results import Answer
 from qarac.runtime.marking import stems
@@ -18,9 +17,8 @@ from qarac.search.retrieval import Retrieval
 from qarac.store.records import Quotable
 
 _LONGEST = 200  # Characters. The splicer learned from short statements.
-# An answer needs no second step with this confidence, this margin or this coverage.
+# An excerpt answers, and needs no second step, with this confidence or this share of the wording.
 _SURE = 0.8
-_PLAIN = 12.0
 _COMPLETE = 0.85
 _PASSAGES = 8
 _FIRST_STEPS = 2
@@ -37,30 +35,32 @@ class _Fact:
     sentence: Quotable
 
 
-def inferred(retrieval: Retrieval, readers: Readers, single: Candidate) -> Answer | None:
-    """An answer that is better than `single`, the best that one passage gives."""
-    margin, _, coverage, _ = single.signals
-    if single.confidence >= _SURE or margin >= _PLAIN or coverage >= _COMPLETE:
-        return None
+def propose(inquiry: Inquiry) -> Iterator[Proposal]:
+    if not _is_needed(inquiry):
+        return
+    retrieval = inquiry.question.retrieval
+    coverage = inquiry.shortlist[0].signals["coverage"]
     asked = stems(f"{retrieval.query.text} {FUNCTION_WORDS}")
-    pairs = _pairs(retrieval, asked, coverage)
-    if not pairs:
-        return None
-    conclusions = readers.reasoner.conclude(
-        [(one.text, other.text) for one, other in pairs], _FOLLOWS
-    )
-    answers = {
-        answer: answer.confidence * conclusion.confidence**0.5
-        for pair, conclusion in zip(pairs, conclusions, strict=True)
-        if conclusion.text and retrieval.query.coverage(conclusion.text) > coverage - _CUT
-        if (answer := _read(retrieval, readers, conclusion.text, pair))
-        if answer.confidence > single.confidence and stems(answer.text or "") - asked
-    }
-    if not answers:
-        return None
-    best = max(answers, key=answers.__getitem__)
-    is_known = normalise(best.text or "") == normalise(single.text)
-    return None if is_known and single.confidence >= shipped().threshold else best
+    if not (pairs := _pairs(retrieval, asked, coverage)):
+        return
+    premises = [(one.text, other.text) for one, other in pairs]
+    for pair, conclusion in zip(
+        pairs, inquiry.readers.reasoner.conclude(premises, _FOLLOWS), strict=True
+    ):
+        if conclusion.text and retrieval.query.coverage(conclusion.text) > coverage - _CUT:
+            found = _read(inquiry, conclusion.text, conclusion.confidence, pair)
+            if found and stems(found.answer.text or "") - asked:
+                yield found
+
+
+def _is_needed(inquiry: Inquiry) -> bool:
+    if not (inquiry.infer and inquiry.readers.can_check and inquiry.windows):
+        return False
+    if not facts.is_wanted(inquiry) or answer_type(inquiry.question.text) == "explanation":
+        return False
+    signals = excerpt.signals(inquiry)
+    confidence = inquiry.calibration["excerpt"].confidence(signals)
+    return confidence < _SURE and signals["coverage"] < _COMPLETE
 
 
 def _pairs(retrieval: Retrieval, asked: Set[str], to_beat: float) -> list[tuple[_Fact, _Fact]]:
@@ -86,7 +86,7 @@ def _pairs(retrieval: Retrieval, asked: Set[str], to_beat: float) -> list[tuple[
 
 
 def _facts(retrieval: Retrieval) -> Iterator[_Fact]:
-    for evidence in islice(retrieval.evidence(), _PASSAGES):
+    for evidence in retrieval.top(_PASSAGES):
         for sentence in () if evidence.is_foreign else evidence.passage.sentences:
             text = evidence.passage.between(sentence.start, sentence.end)
             if len(text) <= _LONGEST and is_statement(evidence.passage, sentence):
@@ -94,18 +94,28 @@ def _facts(retrieval: Retrieval) -> Iterator[_Fact]:
 
 
 def _read(
-    retrieval: Retrieval, readers: Readers, conclusion: str, pair: tuple[_Fact, _Fact]
-) -> Answer | None:
-    query = retrieval.query
-    span = readers.spans.read(as_question(query.text), conclusion)
+    inquiry: Inquiry, conclusion: str, follows: float, pair: tuple[_Fact, _Fact]
+) -> Proposal | None:
+    question, best = inquiry.question, inquiry.shortlist[0].signals
+    span = inquiry.readers.spans.read(as_question(question.text), conclusion)
     if span is None:
         return None
-    (similarity,) = retrieval.similarities([conclusion])
-    signals = Signals(span.margin, similarity, query.coverage(conclusion), lag=0.0)
-    return Answer(
+    (similarity,) = question.retrieval.similarities([conclusion])
+    coverage = question.retrieval.query.coverage(conclusion)
+    signals = {
+        "margin": span.margin,
+        "follows": follows,
+        "similarity": similarity,
+        "coverage": coverage,
+        "gain": coverage - best["coverage"],
+        "length": math.log(sum(len(fact.evidence.passage.text) for fact in pair)),
+    }
+    answer = Answer(
         text=conclusion[span.start : span.end],
-        confidence=shipped().confidence(signals),
+        confidence=0.0,
+        kind="inferred",
         sources=tuple(source for fact in pair for source in fact.evidence.cite([fact.sentence])),
         inferred=True,
         conclusion=conclusion,
     )
+    return Proposal("inferred", answer, signals)

@@ -1,59 +1,65 @@
 """Answers from other sources that can't be true together with the best one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from qarac.answering.candidates import Candidate, Reading, coverage, leading
+from qarac.answering.answerers.spans import Candidate
+from qarac.answering.inquiry import Inquiry
 from qarac.answering.readers import Readers
+from qarac.answering.shortlist import Prospect
 from qarac.answering.wording import normalise
 from qarac.consistency.statements import Stated, statements, stored_frame
 from qarac.consistency.verifier import Statement
 from qarac.results import Answer
-from qarac.search.evidence import Evidence
 from qarac.search.retrieval import Retrieval
 
+Reading = Callable[[Prospect], Candidate | None]
+
+_PASSAGES = 4
 # How far a passage may fall behind the answer's own, and still be worth the reader's time.
-_SCORE_LAG = 0.3
+_RELEVANCE_LAG = 4.0
 _COVERAGE_LAG = 0.35
 _NEIGHBOUR_LAG = 0.15  # For a sentence of the same document, where many share the subject's words.
 _MARGIN = 4.0  # The reader must be this sure of a rival's span, or no more than this less than of the best.
 _INCOMPATIBLE = 0.6
 
 
-def contenders(retrieval: Retrieval, reading: Reading, best: Candidate) -> list[Candidate]:
+def contenders(
+    inquiry: Inquiry, prospects: Sequence[Prospect], reading: Reading, best: Candidate
+) -> list[Candidate]:
     """The answers of passages that are nearly as apt as the best."""
     found = (
-        reading(evidence)
-        for evidence in leading(retrieval)
-        if evidence != best.evidence and _is_close(retrieval, best, evidence)
+        reading(prospect)
+        for prospect in prospects[:_PASSAGES]
+        if prospect.evidence != best.evidence and _is_close(inquiry, best, prospect)
     )
     return list(filter(None, found))
 
 
-def rivals(
-    retrieval: Retrieval, readers: Readers, best: Candidate, others: Sequence[Candidate]
-) -> tuple[Answer, ...]:
+def rivals(inquiry: Inquiry, best: Candidate, others: Sequence[Candidate]) -> tuple[Answer, ...]:
     found: dict[str, Answer] = {}
     for other in others:
-        if other.signals.margin < min(_MARGIN, best.signals.margin - _MARGIN):
+        if other.signals["margin"] < min(_MARGIN, best.signals["margin"] - _MARGIN):
             continue
-        if _differs(retrieval, readers, best, other):
+        if _differs(inquiry.question.retrieval, inquiry.readers, best, other):
             earlier = found.get(normalise(other.text))
+            confidence = inquiry.calibration["fact"].confidence(other.signals)
             found[normalise(other.text)] = Answer(
                 text=other.text,
-                confidence=earlier.confidence if earlier else other.confidence,
+                confidence=earlier.confidence if earlier else confidence,
+                kind="fact",
                 sources=(earlier.sources if earlier else ()) + other.sources,
             )
     return tuple(found.values())
 
 
-def _is_close(retrieval: Retrieval, best: Candidate, evidence: Evidence) -> bool:
-    query, passage = retrieval.query, evidence.passage
+def _is_close(inquiry: Inquiry, best: Candidate, prospect: Prospect) -> bool:
+    query, evidence = inquiry.question.retrieval.query, prospect.evidence
     lag = _NEIGHBOUR_LAG if evidence.files == best.evidence.files else _COVERAGE_LAG
     least = query.coverage(best.sources[0].quote) - lag
     return (
-        best.evidence.score - evidence.score <= _SCORE_LAG
-        and best.signals.coverage - coverage(retrieval, evidence) <= _COVERAGE_LAG
-        and any(query.coverage(text) >= least for text in passage.texts())
+        best.signals["relevance"] - prospect.signals["relevance"] <= _RELEVANCE_LAG
+        and best.signals["coverage"] - prospect.signals["coverage"] <= _COVERAGE_LAG
+        and any(query.coverage(text) >= least for text in evidence.passage.texts())
     )
 
 
@@ -63,7 +69,7 @@ def _differs(retrieval: Retrieval, readers: Readers, best: Candidate, other: Can
     if words[0] <= words[1] or words[1] <= words[0]:
         return False
     direct = [retrieval.query.coverage(candidate.sources[0].quote) for candidate in (best, other)]
-    if other.signals.coverage >= best.signals.coverage and direct[1] >= direct[0] > 0:
+    if other.signals["coverage"] >= best.signals["coverage"] and direct[1] >= direct[0] > 0:
         said = " ".join(best.sources[0].quote.split())
         pairs = [(Statement(said), Statement(said.replace(best.text, other.text)))]
     else:

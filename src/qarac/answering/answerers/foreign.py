@@ -1,20 +1,17 @@
 """Where the reader doesn't know the language, the answer is the best whole sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from qarac.answering.candidates import leading
+from qarac.answering.inquiry import Inquiry, Proposal
 from qarac.results import Answer, Source
-from qarac.runtime.chances import sigmoid
 from qarac.search.evidence import Evidence
 from qarac.search.retrieval import Retrieval
 
 NOTICE = "The reader knows only English, so this is the best whole sentence, not a short answer."
-THRESHOLD = 0.3
 
-# A logistic curve from a sentence's relevance to the chance that it holds the answer.
-_SLOPE, _EVEN = 18.0, 0.474
-_PASSAGE = 0.3  # The passage's share of that relevance.
+_PASSAGES = 4
+_PASSAGE = 0.3  # The passage's share of a sentence's relevance.
 
 
 class Sentence(NamedTuple):
@@ -22,21 +19,21 @@ class Sentence(NamedTuple):
     sources: tuple[Source, ...]
 
 
-def best_sentence(retrieval: Retrieval, min_confidence: float | None) -> Answer | None:
-    if not (
-        found := max(_sentences(retrieval, leading(retrieval)), default=None, key=lambda s: s[0])
-    ):
-        return None
-    confidence = sigmoid(_SLOPE * (found.relevance - _EVEN))
-    if confidence < (THRESHOLD if min_confidence is None else min_confidence):
-        return None
-    return Answer(
-        text=" ".join(found.sources[0].quote.split()),
-        confidence=confidence,
-        sources=found.sources,
-        is_sentence=True,
-        notices=(NOTICE,),
-    )
+def propose(inquiry: Inquiry) -> Iterator[Proposal]:
+    retrieval = inquiry.question.retrieval
+    if not retrieval.meets_another_language():
+        return
+    if sentences := _sentences(retrieval, retrieval.top(_PASSAGES)):
+        best = max(sentences, key=lambda sentence: sentence.relevance)
+        answer = Answer(
+            text=" ".join(best.sources[0].quote.split()),
+            confidence=0.0,
+            kind="excerpt",
+            sources=best.sources,
+            is_sentence=True,
+            notices=(NOTICE,),
+        )
+        yield Proposal("sentence", answer, {"relevance": best.relevance})
 
 
 def _sentences(retrieval: Retrieval, passages: Sequence[Evidence]) -> list[Sentence]:

@@ -1,0 +1,39 @@
+"""The default reply: the documents' own words, at the length that a person would read."""
+
+import math
+from collections.abc import Iterator
+
+from qarac.answering.confidence import Signals
+from qarac.answering.inquiry import Inquiry, Proposal
+from qarac.answering.understanding.forms import answer_type, is_how_to, is_polar
+from qarac.results import Answer
+
+
+def propose(inquiry: Inquiry) -> Iterator[Proposal]:
+    retrieval = inquiry.question.retrieval
+    if not inquiry.windows or retrieval.meets_another_language():
+        return
+    window = inquiry.windows[0]
+    if window.centre.evidence.is_data and inquiry.min_confidence != 0:
+        return  # One row's figure must never pass for a total or a maximum.
+    sources = window.cited(retrieval)
+    answer = Answer(text=sources[0].quote, confidence=0.0, kind="excerpt", sources=sources)
+    yield Proposal("excerpt", answer, signals(inquiry))
+
+
+def signals(inquiry: Inquiry) -> Signals:
+    """Of the first excerpt."""
+    question, window = inquiry.question, inquiry.windows[0]
+    query, evidence = question.retrieval.query, window.evidence
+    return {
+        "relevance": window.centre.signals["relevance"],
+        "similarity": window.centre.signals["similarity"],
+        "chance": window.chance,
+        "coverage": query.coverage(f"{evidence.files[0].label} {evidence.passage.with_context}"),
+        "absent": query.absent,
+        "length": math.log(len(query.rarity) + 1),
+        "named": bool(question.named),
+        "how_to": is_how_to(question.text),
+        "polar": is_polar(question.text),
+        "specific": answer_type(question.text) in ("quantity", "time", "name"),
+    }

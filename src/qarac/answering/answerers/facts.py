@@ -1,0 +1,79 @@
+"""A few words of a passage, where the question asks for no more."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from qarac.answering.answerers.rivals import Reading, contenders, rivals
+from qarac.answering.answerers.spans import Candidate, read
+from qarac.answering.inquiry import Inquiry, Proposal
+from qarac.answering.shortlist import Prospect
+from qarac.answering.understanding.forms import is_how_to, is_polar
+from qarac.answering.wording import normalise
+from qarac.results import Answer
+
+_PASSAGES = 3
+_LEAST_CHANCE = 0.08
+_SURE = 0.8  # No further passage is read after a fact with this confidence.
+_UNCHECKED = (
+    "This pack has no verifier or model of steps, so it shows no rival answers or procedures."
+)
+
+
+def propose(inquiry: Inquiry) -> Iterator[Proposal]:
+    if not is_wanted(inquiry):
+        return
+    reading = cache(partial(_permitted, inquiry))
+    found: list[Candidate] = []
+    for at, prospect in enumerate(_readable(inquiry)[:_PASSAGES]):
+        if at and prospect.chance < _LEAST_CHANCE:
+            break
+        if candidate := reading(prospect):
+            found.append(candidate)
+            answer = Answer(
+                text=candidate.text, confidence=0.0, kind="fact", sources=candidate.sources
+            )
+            completed = partial(_with_others, inquiry, reading, found, candidate)
+            yield Proposal("fact", answer, candidate.signals, completed)
+            if inquiry.calibration["fact"].confidence(candidate.signals) >= _SURE:
+                break
+
+
+def is_wanted(inquiry: Inquiry) -> bool:
+    text = inquiry.question.text
+    return not (inquiry.question.retrieval.query.is_foreign or is_polar(text) or is_how_to(text))
+
+
+def _readable(inquiry: Inquiry) -> list[Prospect]:
+    return [one for one in inquiry.shortlist if inquiry.tables.readable(one.evidence)]
+
+
+def _permitted(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
+    found = read(inquiry, prospect)
+    parts = inquiry.tables.readable(prospect.evidence)
+    return found if found and any(found.text in part for part in parts) else None
+
+
+def _with_others(
+    inquiry: Inquiry,
+    reading: Reading,
+    earlier: Sequence[Candidate],
+    best: Candidate,
+    answer: Answer,
+) -> Answer:
+    """With every source that agrees, and the answers that can't be true together with it."""
+    others = contenders(inquiry, _readable(inquiry), reading, best)
+    agreeing = (
+        source
+        for other in [best, *earlier, *others]
+        if normalise(other.text) == normalise(best.text)
+        and (other is best or other.signals["margin"] > 0)
+        for source in other.sources
+    )
+    can_check = inquiry.readers.can_check
+    return replace(
+        answer,
+        sources=tuple(dict.fromkeys(agreeing)),
+        alternatives=rivals(inquiry, best, others) if can_check else (),
+        notices=() if can_check else (_UNCHECKED,),
+    )

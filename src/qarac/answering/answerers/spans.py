@@ -1,0 +1,122 @@
+"""The reader's span of one passage, with the signals that say how far to trust it."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from qarac.answering.confidence import Signals
+from qarac.answering.inquiry import Inquiry
+from qarac.answering.shortlist import Prospect
+from qarac.answering.understanding import forms
+from qarac.documents import Kind
+from qarac.results import Source
+from qarac.runtime.marking import stems
+from qarac.runtime.span_reader import Span
+from qarac.search.evidence import Evidence
+from qarac.search.query import FUNCTION_WORDS
+from qarac.store.records import Passage, Quotable
+
+_DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
+_MONTHS = "january|february|march|april|june|july|august|september|october|november|december"
+_NUMBERS = (
+    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty"
+    "|fifty|sixty|ninety|hundred|thousand|million|half|third|quarter|once|twice"
+)
+_TIMES = "second|minute|hour|day|week|month|year|centur|annual|daily|before|after|during|when|upon"
+_EXPECTED = {
+    "quantity": re.compile(rf"(?i)\d|\b(?:{_NUMBERS}|{_TIMES})"),
+    "time": re.compile(rf"(?i)\d|\b(?:{_DAYS}|{_MONTHS}|{_TIMES})"),
+}
+_CALENDAR = [re.compile(rf"\b({names})s?\b") for names in (_DAYS, _MONTHS)]
+_REFERENCE = re.compile(r"(?i)(?:\[|\b(?:page|p\.|section|clause|chapter|article|figure|table) )$")
+_LABEL = re.compile(r"(?i)(?:(?:section|clause|article|chapter|page) )?\(?[\d.]+\)?(?:\(\w+\))*")
+_NAME_GOES_ON = re.compile(r"[-_/.]?\w")
+_HIGHEST_MARGIN = 18.0
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    text: str
+    sources: tuple[Source, ...]
+    signals: Signals
+    evidence: Evidence
+
+
+def read(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
+    """The best span of one passage, if it is in English and could be a fact."""
+    evidence, question = prospect.evidence, inquiry.question.text
+    if evidence.is_foreign:
+        return None
+    passage = evidence.passage
+    prefix = f"{passage.context}\n" if passage.context else ""
+    # The reader learned from unbroken paragraphs. One space for one break keeps the offsets.
+    text = (prefix + passage.text.rstrip()).replace("\n", " ")
+    span = inquiry.readers.spans.read(forms.as_question(question), text, skip=len(prefix))
+    if span is None:
+        return None
+    start, end = (offset - len(prefix) + passage.start for offset in (span.start, span.end))
+    sentences = [one for one in passage.sentences if one.start < end and one.end > start]
+    if not sentences:
+        return None
+    start, end = max(start, sentences[0].start), min(end, sentences[-1].end)
+    words, sources = " ".join(passage.between(start, end).split()), evidence.cite(sentences)
+    is_sound = (
+        not _is_apparatus(passage, sentences, start, end)
+        and not _is_of_another_day(question, sources[0].quote)
+        and stems(words) - stems(f"{question} {FUNCTION_WORDS}")
+    )
+    if not is_sound and not (inquiry.min_confidence == 0 or _offers_choice(question)):
+        return None
+    found = _signals(inquiry, prospect, span, words, sentences)
+    return Candidate(words, sources, found, evidence)
+
+
+def _offers_choice(question: str) -> bool:
+    """Then the answer is in the question's own words."""
+    return " or " in question
+
+
+def _is_apparatus(passage: Passage, sentences: Sequence[Quotable], start: int, end: int) -> bool:
+    """Whether a span is a heading, a clause's or page's number, or part of a longer name."""
+    first = sentences[0]
+    if first.kind in (Kind.HEADING, Kind.POINTER):
+        return True
+    before, after = passage.between(first.start, start), passage.between(end, sentences[-1].end)
+    if _LABEL.fullmatch(words := passage.between(start, end)):
+        is_numbering = not before and first.opens and "." in words + after[:1] and len(after) > 1
+        if is_numbering or words[0].isalpha() or _REFERENCE.search(before):
+            return True
+    return before.endswith("_") or (after[:1] in "_." and bool(_NAME_GOES_ON.match(after)))
+
+
+def _is_of_another_day(question: str, sentence: str) -> bool:
+    named = (
+        [set(names.findall(text.lower())) for text in (question, sentence)] for names in _CALENDAR
+    )
+    return any(asked and stated and asked.isdisjoint(stated) for asked, stated in named)
+
+
+def _signals(
+    inquiry: Inquiry, prospect: Prospect, span: Span, words: str, sentences: Sequence[Quotable]
+) -> Signals:
+    question, passage = inquiry.question.text, prospect.evidence.passage
+    query, wanted = inquiry.question.retrieval.query, forms.answer_type(question)
+    stated = passage.between(sentences[0].start, sentences[-1].end)
+    return {
+        "margin": min(span.margin, _HIGHEST_MARGIN),
+        "certainty": span.certainty,
+        "relevance": prospect.signals["relevance"],
+        "chance": prospect.chance,
+        "similarity": prospect.signals["similarity"],
+        "coverage": prospect.signals["coverage"],
+        "direct": query.coverage(f"{passage.context} {stated}"),
+        "absent": query.absent,
+        "words": math.log(len(words.split())),
+        "mistyped": wanted in _EXPECTED and not _EXPECTED[wanted].search(words),
+        "figure": any(map(str.isdigit, words)),
+        "outside_prose": sentences[0].kind in (Kind.CODE, Kind.TERM, Kind.ROW),
+        "in_section": bool(sentences[0].place.section),
+        "personal": forms.is_personal(question),
+        **{f"asks_{name}": name == wanted for name in forms.TYPES if name != "thing"},
+    }

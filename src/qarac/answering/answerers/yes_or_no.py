@@ -1,0 +1,65 @@
+"""A yes or a no, from checking the question as a claim against the passages that best answer it."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from qarac.answering.confidence import Signals
+from qarac.answering.inquiry import Inquiry, Proposal
+from qarac.answering.understanding.forms import is_personal, is_polar
+from qarac.consistency.checking import THRESHOLD, Finding, findings_in, sides
+from qarac.results import Answer, Source
+
+_PASSAGES = 3
+_LEAST_CHANCE = 0.1
+_CONDITION = re.compile(r"(?i)\b(?:if|unless|except|only|provided|but|however|subject to)\b")
+
+
+def propose(inquiry: Inquiry) -> Iterator[Proposal]:
+    """Where sources differ, the surer side answers and the other is its alternative."""
+    question = inquiry.question
+    if not (is_polar(question.text) and inquiry.readers.can_check):
+        return
+    likely = [one.evidence for one in inquiry.shortlist[:_PASSAGES] if one.chance >= _LEAST_CHANCE]
+    found = findings_in(question.retrieval, likely, inquiry.readers.judges, question.text)
+    both = zip(
+        ("yes", "no"), sides(found, min(THRESHOLD, inquiry.threshold("yes_no"))), strict=True
+    )
+    proposals = [
+        Proposal(
+            "yes_no",
+            Answer(text=text, confidence=0.0, kind="yes_no", sources=side.sources),
+            _signals(inquiry, found, side.sources[0], side.confidence, text),
+        )
+        for text, side in both
+        if side.sources
+    ]
+    for proposal in proposals:
+        others = [other for other in proposals if other is not proposal]
+        yield replace(proposal, completed=partial(_with_opposite, inquiry, others))
+
+
+def _with_opposite(inquiry: Inquiry, others: Sequence[Proposal], answer: Answer) -> Answer:
+    fit = inquiry.calibration["yes_no"]
+    rated = (replace(one.answer, confidence=fit.confidence(one.signals)) for one in others)
+    return replace(answer, alternatives=tuple(rated))
+
+
+def _signals(
+    inquiry: Inquiry, found: Sequence[Finding], source: Source, verdict: float, text: str
+) -> Signals:
+    row = next(row for row, _ in found if source in row.sources)
+    prospect = next(one for one in inquiry.shortlist if one.evidence == row.evidence)
+    query = inquiry.question.retrieval.query
+    return {
+        "verdict": -math.log(1.01 - verdict),
+        "no": text == "no",
+        "relevance": prospect.signals["relevance"],
+        "chance": prospect.chance,
+        "direct": query.coverage(" ".join([*row.statement.context, row.statement.text])),
+        "length": math.log(len(source.quote)),
+        "conditional": bool(_CONDITION.search(source.quote)),
+        "personal": is_personal(inquiry.question.text),
+    }

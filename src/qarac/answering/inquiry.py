@@ -1,0 +1,83 @@
+"""What every answerer is given, and what it gives back."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from qarac.answering import excerpts
+from qarac.answering.confidence import Calibration, Signals, shipped
+from qarac.answering.readers import Readers
+from qarac.answering.shortlist import DEPTH, Prospect, shortlist
+from qarac.answering.tabular import Tabular
+from qarac.answering.understanding import Question
+from qarac.results import Answer, Working
+
+
+@dataclass(frozen=True, eq=False)
+class Inquiry:
+    """One question, with the passages found for it. They are worked out when first needed.
+
+    Attributes:
+        min_confidence: In place of each kind's own threshold.
+        before: The working of an answer that this question follows up.
+        fits: In place of the shipped calibration.
+    """
+
+    question: Question
+    readers: Readers
+    min_confidence: float | None = None
+    infer: bool = True
+    before: Working | None = None
+    fits: Calibration | None = None
+
+    @cached_property
+    def is_reranked(self) -> bool:
+        """The reranker knows only English."""
+        return self.readers.can_rerank and not self.question.retrieval.meets_another_language()
+
+    @property
+    def calibration(self) -> Calibration:
+        return self.fits or shipped(reranked=self.is_reranked)
+
+    @cached_property
+    def shortlist(self) -> tuple[Prospect, ...]:
+        reranker = self.readers.reranker if self.is_reranked else None
+        return shortlist(self.question, reranker, self.calibration["passage"])
+
+    @cached_property
+    def windows(self) -> tuple[excerpts.Window, ...]:
+        """Where the shortlist is too short for three, the passages behind it fill in."""
+        retrieval = self.question.retrieval
+        behind = (Prospect(one, {}, 0.0) for one in retrieval.top(DEPTH)[len(self.shortlist) :])
+        return excerpts.windows(retrieval.store, [*self.shortlist, *behind])
+
+    @cached_property
+    def tables(self) -> Tabular:
+        """They get the question as it was typed, since a correction could change whom it is about."""
+        return Tabular(self.question.typed, self.readers, self.min_confidence, self.before)
+
+    def threshold(self, fit: str) -> float:
+        own = self.calibration[fit].threshold
+        return own if self.min_confidence is None else self.min_confidence
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A reply whose confidence is yet to be worked out.
+
+    Attributes:
+        fit: The name of the regression that gives that from the signals.
+        completed: Adds what takes too long to find for a reply that may not be chosen.
+    """
+
+    fit: str
+    answer: Answer
+    signals: Signals
+    completed: Callable[[Answer], Answer] = lambda answer: answer
+
+
+class Answerer(Protocol):
+    """Proposes replies of one kind, and changes nothing. A refusal has only a reason or notices."""
+
+    def __call__(self, inquiry: Inquiry, /) -> Iterable[Proposal]: ...

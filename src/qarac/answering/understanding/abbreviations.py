@@ -1,0 +1,69 @@
+"""Abbreviations that the documents define, as in "non-maintainer upload (NMU)".
+
+A question that has one form is given the other too, unless the documents seldom use that.
+Long forms are found as in Schwartz and Hearst (2003).
+"""
+
+import re
+from collections.abc import Iterator
+
+from qarac.search.query import FUNCTION_WORDS
+from qarac.search.retrieval import Retrieval
+from qarac.store.terms import terms
+
+_WORD = re.compile(r"[A-Za-z]+")
+_DEFINITION = re.compile(r"\((?:the |or )?[\"“]?([A-Z][A-Za-z]{0,4}[A-Z])s?[\"”]?\)")
+_LETTERS = range(2, 7)
+_MOST_WORDS = 30
+_PASSAGES = 6
+_MOST_COUNTED = 200
+_STOP = frozenset(FUNCTION_WORDS.split())
+
+
+def with_both_forms(question: str, search: Retrieval) -> str:
+    words = _WORD.findall(question)[:_MOST_WORDS]
+    shorts = {
+        word.upper()
+        for word in words
+        if len(word) in _LETTERS and (word.isupper() or not search.model.knows_word(word.lower()))
+    }
+    telling = [word for word in words if word.lower() not in _STOP]
+    initials = {
+        "".join(word[0] for word in telling[start : start + length]).upper()
+        for length in _LETTERS[:3]
+        for start in range(len(telling) - length + 1)
+    }
+    asked = f" {' '.join(terms(question))} "
+    added = []
+    for short in sorted(shorts | initials):
+        if long := next(_long_forms(short, search), None):
+            is_spelt_out = f" {' '.join(terms(long))} " in asked
+            own, other = (long, short) if is_spelt_out else (short, long)
+            if is_spelt_out != (short in shorts) and 2 * _uses(other, search) >= _uses(own, search):
+                added.append(other)
+    return f"{question} ({', '.join(added)})" if added else question
+
+
+def _uses(words: str, search: Retrieval) -> int:
+    return search.store.frequency(tuple(terms(words)), _MOST_COUNTED)
+
+
+def _long_forms(short: str, search: Retrieval) -> Iterator[str]:
+    if short.lower() in _STOP or not search.store.frequency(tuple(terms(short)), 1):
+        return
+    for closing in (")", '")', "”)"):
+        for number in search.store.containing(short + closing, _PASSAGES, search.scope):
+            text = search.store.passage(number)[1].text
+            for defined in _DEFINITION.finditer(text):
+                before = text[: defined.start()].split()[-2 * len(short) :]
+                if defined[1].upper() == short and (long := _long_form(short, " ".join(before))):
+                    yield long
+
+
+def _long_form(short: str, before: str) -> str | None:
+    """The shortest ending of `before` that has the letters in order, the first at a word's start."""
+    letters = ".*?".join(short)
+    starts = [word.start() for word in _WORD.finditer(before)]
+    endings = (before[start:] for start in reversed(starts))
+    long = next((one for one in endings if re.match(letters, one, re.IGNORECASE)), "")
+    return long if len(long) > 2 * len(short) else None

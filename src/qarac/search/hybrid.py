@@ -1,0 +1,83 @@
+"""One score for keywords and vectors.
+
+A passage scores `(1 − w) × cosine + w × BM25 / best BM25`, where `w` is the keyword weight. Holding
+one of the query's literal strings adds enough to put it first when the query is that string alone,
+and little in a long question.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from qarac.documents.language import is_foreign
+from qarac.indexing.tuning import tuning
+from qarac.runtime.checkpoint import Floats
+from qarac.search.query import Query
+from qarac.search.recent import sentence_vectors
+from qarac.store.protocol import Scope, Store
+from qarac.vectors.geometry import unit
+from qarac.vectors.model import Model
+
+KEYWORD_WEIGHT = 0.28
+
+_VECTOR_CANDIDATES = 1000
+_BY_SENTENCE = 8
+_SENTENCE_SHARE = 0.6
+
+
+class Scored(NamedTuple):
+    """A passage's number in the store, its hybrid score and its cosine to the query."""
+
+    number: int
+    score: float
+    similarity: float
+
+
+def own_weight(store: Store) -> float:
+    """The keyword weight that `adapt` chose for the index, or else the default."""
+    return tuned.keyword_weight if (tuned := tuning(store)) else KEYWORD_WEIGHT
+
+
+def scored(
+    store: Store, model: Model, query: Query, *, weight: float, scope: Scope, depth: int
+) -> tuple[Scored, ...]:
+    """The nearest vectors and the best `depth` keyword matches, best first."""
+    scores = dict.fromkeys(
+        store.nearest(query.vector, _VECTOR_CANDIDATES, scope) if weight < 1 else [], 0.0
+    )
+    if weight > 0:
+        matches = store.matching(query.keywords, depth, scope)
+        best = max(matches.values(), default=1.0)
+        if matches and model.is_multilingual:
+            # Across languages, even the best keyword match may be one word that is spelled alike.
+            _, leader = store.passage(max(matches, key=matches.__getitem__))
+            best /= max(0.01, query.coverage(leader.with_context))
+        scores |= {number: weight * score / best for number, score in matches.items()}
+        for literal, share in query.literals.items():
+            for number in store.containing(literal, depth, scope):
+                scores[number] = scores.get(number, 0.0) + 2 * share**2
+    if not scores:
+        return ()
+    numbers = sorted(scores)
+    cosines = unit(store.codes(numbers).astype(np.float32)) @ query.vector
+    totals = np.array([scores[number] for number in numbers]) + (1 - weight) * cosines
+    if weight < 1 and model.is_multilingual:
+        rows = np.argsort(-totals, kind="stable")[:_BY_SENTENCE]
+        leading = [numbers[row] for row in rows]
+        totals[rows] += (1 - weight) * _lifts(store, model, query, leading, cosines[rows])
+    order = np.argsort(-totals, kind="stable")
+    return tuple(Scored(numbers[row], float(totals[row]), float(cosines[row])) for row in order)
+
+
+def _lifts(
+    store: Store, model: Model, query: Query, numbers: Sequence[int], cosines: Floats
+) -> Floats:
+    """Across languages there are no keywords to help, and the encoders know sentences best. So a
+    leading passage gains some of what its best sentence has over it."""
+    passages = [store.passage(number)[1] for number in numbers]
+    if not (query.is_foreign or is_foreign(passages[0].text)):
+        return np.zeros_like(cosines)
+    best = [(sentence_vectors(model, one.texts()) @ query.vector).max() for one in passages]
+    lifts: Floats = _SENTENCE_SHARE * (np.array(best) - cosines).clip(min=0)
+    return lifts
