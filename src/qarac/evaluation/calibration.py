@@ -4,7 +4,7 @@ The shortlist's order is fitted first, since every answerer's signals follow fro
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -29,8 +29,15 @@ from qarac.search.retrieval import Retrieval
 from qarac.store import open_store
 from qarac.training.corpora.cases import Case, cases
 
-_DECLINED = 0.75  # The share of the everyday unanswerable questions that must get no excerpt.
-_SAMPLES = {collections.xquad: 300, collections.nq: 200, collections.qasc: 200}
+_DECLINED = 0.8  # The share of the everyday unanswerable questions that must get no excerpt.
+_FEWEST_EXAMPLES = 30  # A kind that is proposed less often keeps its fit.
+# How many questions of each public set are asked, and the kinds of reply that its labels can judge.
+_PUBLIC = {
+    collections.xquad: (300, ("excerpt", "fact", "inferred")),
+    collections.nq: (200, ("fact", "inferred")),
+    collections.qasc: (200, ("inferred",)),
+    collections.boolq: (500, ("yes_no",)),
+}
 _TABLE_QUESTIONS = 150
 
 
@@ -39,12 +46,14 @@ class Trial:
     """A question, where it is asked, and how a reply to it is judged.
 
     Attributes:
+        fits: The regressions that learn from it, or None for all.
         case: Its evidence, if it is one of the everyday questions.
     """
 
     index: str
     question: str
     is_right: Callable[[Answer], bool]
+    fits: Collection[str] | None = None
     within: tuple[Path, ...] | None = None
     case: Case | None = None
 
@@ -72,13 +81,13 @@ def fitted(
     unanswerable: list[Signals] = []
     for trial, inquiry in _inquiries(bench, trials, readers, fits):
         for proposal in proposals(inquiry):
-            if proposal.answer.text is not None:
+            if proposal.answer.text is not None and proposal.fit in (trial.fits or fits):
                 examples[proposal.fit].append((proposal.signals, trial.is_right(proposal.answer)))
             if proposal.fit == "excerpt" and trial.case and not trial.case.evidence:
                 unanswerable.append(proposal.signals)
-    examples.pop("sentence", None)  # That is for other languages, which these questions aren't in.
     for kind, own in examples.items():
-        fits[kind] = replace(fit_logistic(own), threshold=before[kind].threshold)
+        if len(own) >= _FEWEST_EXAMPLES:
+            fits[kind] = replace(fit_logistic(own), threshold=before[kind].threshold)
     return fits | {"excerpt": _declining(fits["excerpt"], unanswerable)}
 
 
@@ -87,22 +96,28 @@ def dev_trials(bench: Bench) -> Iterator[Trial]:
         location = _location(bench.index_of(folder))
         for case in bench.sampled(own):
             yield Trial(location, case.question, partial(_meets, case), case=case)
-    for source, size in _SAMPLES.items():
+    for source, (size, fits) in _PUBLIC.items():
         collection = source(bench)
         index, folder = bench.indexed(collection.name, collection.documents)
         location = _location(index)
         for one in bench.sampled(collection.questions, size):
-            yield Trial(location, one.text, partial(is_right, accepted=one.answers))
+            yield Trial(location, one.text, partial(is_right, accepted=one.answers), fits)
         if source is collections.xquad:
             for one in bench.sampled(collection.questions, size // 3):
                 others = tuple(path for path in folder.iterdir() if path.stem not in one.documents)
-                yield Trial(location, one.text, partial(is_right, accepted=one.answers), others)
+                yield Trial(
+                    location, one.text, partial(is_right, accepted=one.answers), fits, others
+                )
     rows, _ = tables.wtq_questions(replace(bench, sample=bench.sample or _TABLE_QUESTIONS))
     index, folder = tables.indexed_tables(bench, "wtq-dev", rows)
     for row in rows:
         judge = partial(tables.has_values, expected=row.answers)
         yield Trial(
-            _location(index), row.question, judge, (folder / f"{tables.table_name(row)}.csv",)
+            _location(index),
+            row.question,
+            judge,
+            ("table", "fact"),
+            (folder / f"{tables.table_name(row)}.csv",),
         )
 
 

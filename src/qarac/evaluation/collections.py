@@ -83,6 +83,21 @@ def qasc(bench: Bench) -> Collection:
     )
 
 
+def boolq(bench: Bench) -> Collection:
+    """500 yes-or-no queries, each with its passage as a document. The dev split is from train."""
+    rows = bench.records(f"boolq/{'train' if bench.split == 'dev' else 'dev'}.jsonl")[:500]
+    names = {row["passage"]: f"d{number}" for number, row in enumerate(rows)}
+    questions = [
+        Question(
+            row["question"], ("yes" if row["label"] else "no",), frozenset([names[row["passage"]]])
+        )
+        for row in rows
+    ]
+    return Collection(
+        f"boolq-{bench.split}", {name: text for text, name in names.items()}, questions
+    )
+
+
 def scifact(bench: Bench) -> Collection:
     """All abstracts, with BEIR's train claims as the dev split."""
     documents = {

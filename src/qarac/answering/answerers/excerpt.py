@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from qarac.answering.confidence import Signals
 from qarac.answering.inquiry import Inquiry, Proposal
 from qarac.answering.understanding.forms import answer_type, is_how_to, is_polar
@@ -27,6 +29,9 @@ def signals(inquiry: Inquiry) -> Signals:
     query, evidence = question.retrieval.query, window.evidence
     return {
         "relevance": window.centre.signals["relevance"],
+        "any_relevance": float(
+            np.logaddexp.reduce([one.signals["relevance"] for one in inquiry.shortlist])
+        ),
         "similarity": window.centre.signals["similarity"],
         "chance": window.chance,
         "coverage": query.coverage(f"{evidence.files[0].label} {evidence.passage.with_context}"),

@@ -8,7 +8,7 @@ from qarac.answering.answerers.rivals import Reading, contenders, rivals
 from qarac.answering.answerers.spans import Candidate, read
 from qarac.answering.inquiry import Inquiry, Proposal
 from qarac.answering.shortlist import Prospect
-from qarac.answering.understanding.forms import is_how_to, is_polar
+from qarac.answering.understanding.forms import answer_type, is_how_to, is_polar
 from qarac.answering.wording import normalise
 from qarac.results import Answer
 
@@ -41,6 +41,8 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
 
 def is_wanted(inquiry: Inquiry) -> bool:
     text = inquiry.question.text
+    if answer_type(text) == "keywords" and inquiry.min_confidence != 0:
+        return False
     return not (inquiry.question.retrieval.query.is_foreign or is_polar(text) or is_how_to(text))
 
 

@@ -1,6 +1,5 @@
 """The reader's span of one passage, with the signals that say how far to trust it."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,6 +30,8 @@ _EXPECTED = {
 _CALENDAR = [re.compile(rf"\b({names})s?\b") for names in (_DAYS, _MONTHS)]
 _REFERENCE = re.compile(r"(?i)(?:\[|\b(?:page|p\.|section|clause|chapter|article|figure|table) )$")
 _LABEL = re.compile(r"(?i)(?:(?:section|clause|article|chapter|page) )?\(?[\d.]+\)?(?:\(\w+\))*")
+_SYMBOLS = re.compile(r"(?<!\S)[$<>*&|!#@%=~^]{2,}")
+_FIGURE = re.compile(r"\d[\d,.]*")
 _NAME_GOES_ON = re.compile(r"[-_/.]?\w")
 _HIGHEST_MARGIN = 18.0
 
@@ -64,6 +65,7 @@ def read(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
     is_sound = (
         not _is_apparatus(passage, sentences, start, end)
         and not _is_of_another_day(question, sources[0].quote)
+        and all(symbol in passage.with_context for symbol in _SYMBOLS.findall(question))
         and stems(words) - stems(f"{question} {FUNCTION_WORDS}")
     )
     if not is_sound and not (inquiry.min_confidence == 0 or _offers_choice(question)):
@@ -97,26 +99,35 @@ def _is_of_another_day(question: str, sentence: str) -> bool:
     return any(asked and stated and asked.isdisjoint(stated) for asked, stated in named)
 
 
+def _rival_figures(words: str, sentence: str) -> bool:
+    """Whether the answer is one of several figures in its sentence."""
+    return 0 < len(_FIGURE.findall(words)) < len(_FIGURE.findall(sentence))
+
+
 def _signals(
     inquiry: Inquiry, prospect: Prospect, span: Span, words: str, sentences: Sequence[Quotable]
 ) -> Signals:
     question, passage = inquiry.question.text, prospect.evidence.passage
     query, wanted = inquiry.question.retrieval.query, forms.answer_type(question)
     stated = passage.between(sentences[0].start, sentences[-1].end)
+    own = inquiry.readers.reranker.logits(question, [stated])[0] if inquiry.is_reranked else 0.0
     return {
         "margin": min(span.margin, _HIGHEST_MARGIN),
         "certainty": span.certainty,
         "relevance": prospect.signals["relevance"],
+        "own_relevance": own,
         "chance": prospect.chance,
         "similarity": prospect.signals["similarity"],
         "coverage": prospect.signals["coverage"],
         "direct": query.coverage(f"{passage.context} {stated}"),
-        "absent": query.absent,
-        "words": math.log(len(words.split())),
+        "contested": _rival_figures(words, stated),
         "mistyped": wanted in _EXPECTED and not _EXPECTED[wanted].search(words),
         "figure": any(map(str.isdigit, words)),
         "outside_prose": sentences[0].kind in (Kind.CODE, Kind.TERM, Kind.ROW),
         "in_section": bool(sentences[0].place.section),
-        "personal": forms.is_personal(question),
-        **{f"asks_{name}": name == wanted for name in forms.TYPES if name != "thing"},
+        **{
+            f"asks_{name}": name == wanted
+            for name in forms.TYPES
+            if name not in ("thing", "keywords")
+        },
     }

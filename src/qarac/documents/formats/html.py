@@ -90,6 +90,8 @@ class _Walker:
                 if node.tag == "li" and parent.tag == "ol":
                     self._number, number = f"{number}. ", number + 1
                 self._block(node, depth + 1, linked)
+            elif node.tag == "a" and _get(node, "href").startswith("#") and node.text().isdecimal():
+                self._lines[-1].append(f"[{node.text()}]")  # A footnote's mark.
             elif node.is_element_node and not _is_permalink(node):
                 is_link = node.tag == "a" and "href" in node.attributes
                 self._links += is_link
