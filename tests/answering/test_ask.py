@@ -23,7 +23,7 @@ def test_an_answer_comes_with_its_sentence_and_place(examples, question, expecte
     answer = examples.ask(question)
     source = answer.sources[0]
     assert expected in answer.text
-    assert answer.text in " ".join(source.quote.split())
+    assert " ".join(answer.text.split()) in " ".join(source.quote.split())
     assert examples.text(source.path)[source.start : source.end] == source.quote
     assert Path(source.path).name == file
     assert {name: getattr(source, name) for name in place} == place

@@ -50,8 +50,10 @@ def test_other_questions_get_no_procedure(manual, question):
     assert not manual.ask(question).instructions
 
 
-def test_a_warning_stays_with_its_procedure(examples):
-    brush, never = examples.ask("How do I clean the oven?").instructions
+def test_a_warning_stays_with_its_procedure(index, write):
+    steps = "Brush the stones every evening. Never pour water on them, because they will crack."
+    index.add(write("oven.md", f"# Cleaning the oven\n\n{steps}"))
+    brush, never = index.ask("How do I clean the oven?").instructions
     assert (brush.text[:5], never.text[:10]) == ("Brush", "Never pour")
 
 

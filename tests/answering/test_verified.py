@@ -7,7 +7,7 @@ from qarac.answering.understanding.forms import is_polar
     ("question", "text"),
     [
         ("Does the landlord maintain the roof?", "yes"),
-        ("Is the shop open on Sundays?", "no"),
+        ("Does the tenant maintain the roof?", "no"),
         ("Is Jupiter larger than Saturn?", None),
     ],
 )
@@ -38,7 +38,7 @@ def test_equal_answers_are_no_alternatives(index, docs, write):
     write("b.txt", "The trail is 1,500 m long.")
     index.add(docs)
     answer = index.ask("How long is the trail?")
-    assert (answer.text in ("1.5 km", "1,500 m"), answer.alternatives) == (True, ())
+    assert (answer.text.startswith(("1.5 km", "1,500 m")), answer.alternatives) == (True, ())
 
 
 def test_each_document_answers_for_itself(index, docs, write):

@@ -64,8 +64,16 @@ def _choice(inquiry: Inquiry, proposed: Sequence[Proposal]) -> Answer | None:
     ]
     if not sure:
         return None
-    confidence, best = max(sure, key=lambda pair: (pair[1].answer.kind != "excerpt", pair[0]))
+    confidence, best = max(sure, key=lambda pair: _precedence(inquiry, *pair))
     return best.completed(replace(best.answer, confidence=confidence))
+
+
+def _precedence(
+    inquiry: Inquiry, confidence: float, proposal: Proposal
+) -> tuple[bool, bool, float]:
+    """A likely inference meets more of the question than a fact from one of its premises."""
+    is_likely = confidence >= inquiry.calibration[proposal.fit].threshold
+    return proposal.answer.kind != "excerpt", proposal.answer.inferred and is_likely, confidence
 
 
 def _excerpts(inquiry: Inquiry, answer: Answer) -> tuple[Source, ...]:

@@ -16,6 +16,7 @@ from qarac.documents.entries import BULLET, finished, unfinished
 _LONGEST_NAME = 120
 _LONGEST_QUESTION = 200
 _SHORTEST_CLAUSE = 120  # Characters under "3. Save Your Work." that make it a title and not a step.
+_BRIEF_WORDS, _SHORTEST_BODY = 2, 40  # Less is needed under a title such as "5. Ending early."
 _TITLE_WORDS = 12
 _RUN_IN_WORDS = 5  # A clause's first sentence of so few words is its title, in any letter case.
 _PROSE_WORDS = 8
@@ -149,8 +150,13 @@ def _clause_name(
     following = texts_below[0] if texts_below else ""
     sibling = _NUMBER.match(following)
     has_body = len(body) >= _SHORTEST_CLAUSE or (not body and not (sibling and sibling["single"]))
+    is_brief = len(words) <= _BRIEF_WORDS and title[1:].islower() and len(body) >= _SHORTEST_BODY
     is_step = block.kind is Kind.ITEM and not title.isupper()
-    return f"{label} {title}".strip() if is_title and has_body and not is_step else None
+    return (
+        f"{label} {title}".strip()
+        if ((is_title and has_body) or is_brief) and not is_step
+        else None
+    )
 
 
 def _hangs_over(block: Block, below: Sequence[Block]) -> bool:

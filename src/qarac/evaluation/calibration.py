@@ -29,7 +29,7 @@ from qarac.search.retrieval import Retrieval
 from qarac.store import open_store
 from qarac.training.corpora.cases import Case, cases
 
-_DECLINED = 0.8  # The share of the everyday unanswerable questions that must get no excerpt.
+_DECLINED = 0.83  # The share of the everyday unanswerable questions that must get no excerpt.
 _FEWEST_EXAMPLES = 30  # A kind that is proposed less often keeps its fit.
 # How many questions of each public set are asked, and the kinds of reply that its labels can judge.
 _PUBLIC = {
@@ -85,6 +85,8 @@ def fitted(
                 examples[proposal.fit].append((proposal.signals, trial.is_right(proposal.answer)))
             if proposal.fit == "excerpt" and trial.case and not trial.case.evidence:
                 unanswerable.append(proposal.signals)
+    # People ask more that isn't there than a writer of questions does, so those count twice.
+    examples["excerpt"] += [(signals, False) for signals in unanswerable]
     for kind, own in examples.items():
         if len(own) >= _FEWEST_EXAMPLES:
             fits[kind] = replace(fit_logistic(own), threshold=before[kind].threshold)

@@ -1,6 +1,7 @@
 """The default reply: the documents' own words, at the length that a person would read."""
 
 import math
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,6 +10,9 @@ from qarac.answering.confidence import Signals
 from qarac.answering.inquiry import Inquiry, Proposal
 from qarac.answering.understanding.forms import answer_type, is_how_to, is_polar
 from qarac.results import Answer
+from qarac.store.terms import terms
+
+_NAME = re.compile(r"(?<=\w )[A-Z]\w+")
 
 
 def propose(inquiry: Inquiry) -> Iterator[Proposal]:
@@ -27,6 +31,9 @@ def signals(inquiry: Inquiry) -> Signals:
     """Of the first excerpt."""
     question, window = inquiry.question, inquiry.windows[0]
     query, evidence = question.retrieval.query, window.evidence
+    text = f"{evidence.files[0].label} {evidence.passage.with_context}"
+    held = set(terms(text))
+    missing = [name for name in _NAME.findall(query.text) if not held.issuperset(terms(name))]
     return {
         "relevance": window.centre.signals["relevance"],
         "any_relevance": float(
@@ -34,8 +41,9 @@ def signals(inquiry: Inquiry) -> Signals:
         ),
         "similarity": window.centre.signals["similarity"],
         "chance": window.chance,
-        "coverage": query.coverage(f"{evidence.files[0].label} {evidence.passage.with_context}"),
+        "coverage": query.coverage(text),
         "absent": query.absent,
+        "name_missing": query.coverage(" ".join(missing)),
         "length": math.log(len(query.rarity) + 1),
         "named": bool(question.named),
         "how_to": is_how_to(question.text),

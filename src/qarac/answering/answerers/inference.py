@@ -17,7 +17,8 @@ from qarac.search.retrieval import Retrieval
 from qarac.store.records import Quotable
 
 _LONGEST = 200  # Characters. The splicer learned from short statements.
-# An excerpt answers, and needs no second step, with this confidence or this share of the wording.
+# An excerpt answers, and needs no second step, with this share of the question's wording or, if it
+# is more than one short statement, with this confidence.
 _SURE = 0.8
 _COMPLETE = 0.85
 _PASSAGES = 8
@@ -60,7 +61,8 @@ def _is_needed(inquiry: Inquiry) -> bool:
         return False
     signals = excerpt.signals(inquiry)
     confidence = inquiry.calibration["excerpt"].confidence(signals)
-    return confidence < _SURE and signals["coverage"] < _COMPLETE
+    is_lone_statement = len(inquiry.windows[0].evidence.passage.text) <= _LONGEST
+    return (confidence < _SURE or is_lone_statement) and signals["coverage"] < _COMPLETE
 
 
 def _pairs(retrieval: Retrieval, asked: Set[str], to_beat: float) -> list[tuple[_Fact, _Fact]]:

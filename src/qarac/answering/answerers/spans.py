@@ -33,7 +33,7 @@ _LABEL = re.compile(r"(?i)(?:(?:section|clause|article|chapter|page) )?\(?[\d.]+
 _SYMBOLS = re.compile(r"(?<!\S)[$<>*&|!#@%=~^]{2,}")
 _FIGURE = re.compile(r"\d[\d,.]*")
 _NAME_GOES_ON = re.compile(r"[-_/.]?\w")
-_HIGHEST_MARGIN = 18.0
+_LOWEST_MARGIN, _HIGHEST_MARGIN = -10.0, 18.0  # Below the first, the reader is sure of no answer.
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ def read(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
     # The reader learned from unbroken paragraphs. One space for one break keeps the offsets.
     text = (prefix + passage.text.rstrip()).replace("\n", " ")
     span = inquiry.readers.spans.read(forms.as_question(question), text, skip=len(prefix))
-    if span is None:
+    if span is None or (span.margin < _LOWEST_MARGIN and inquiry.min_confidence != 0):
         return None
     start, end = (offset - len(prefix) + passage.start for offset in (span.start, span.end))
     sentences = [one for one in passage.sentences if one.start < end and one.end > start]
@@ -109,6 +109,9 @@ def _signals(
 ) -> Signals:
     question, passage = inquiry.question.text, prospect.evidence.passage
     query, wanted = inquiry.question.retrieval.query, forms.answer_type(question)
+    has_figure = bool(_FIGURE.search(words))
+    if wanted == "definition" and has_figure:  # "What is the rent?" has only the form of one.
+        wanted = "quantity"
     stated = passage.between(sentences[0].start, sentences[-1].end)
     own = inquiry.readers.reranker.logits(question, [stated])[0] if inquiry.is_reranked else 0.0
     return {
@@ -122,7 +125,7 @@ def _signals(
         "direct": query.coverage(f"{passage.context} {stated}"),
         "contested": _rival_figures(words, stated),
         "mistyped": wanted in _EXPECTED and not _EXPECTED[wanted].search(words),
-        "figure": any(map(str.isdigit, words)),
+        "figure": has_figure,
         "outside_prose": sentences[0].kind in (Kind.CODE, Kind.TERM, Kind.ROW),
         "in_section": bool(sentences[0].place.section),
         **{
