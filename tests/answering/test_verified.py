@@ -12,7 +12,7 @@ from qarac.answering.understanding.forms import is_polar
     ],
 )
 def test_yes_or_no(examples, question, text):
-    answer = examples.ask(question)
+    answer = examples.ask(question, min_confidence=0.7)
     assert (answer.text, bool(answer.sources)) == (text, bool(text))
 
 

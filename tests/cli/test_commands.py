@@ -34,6 +34,18 @@ def test_json_is_the_librarys_result(run, docs, write):
     )
 
 
+def test_an_excerpt_is_shown_whole_and_the_others_on_request(run, docs, write):
+    write(
+        "backup.md", "# Backups\n\n## Restoring\n\nTo restore a backup, run:\n\n    restore --all\n"
+    )
+    write("house.txt", f"{KEY} It opens the back door.\nThe alarm is in the hall.")
+    asked = "ask", "--in", docs, "how do i restore a backup"
+    brief, full = run(*asked).out, run(*asked, "--excerpts").out
+    assert "restore --all" in brief.partition("Other excerpts:")[0]
+    assert "Restoring" in brief
+    assert ("in the hall" in brief, "in the hall" in full) == (False, True)
+
+
 def test_declining_exits_1_and_shows_the_nearest(run, docs, write):
     write("house.txt", KEY)
     status, out, _ = run("ask", "--in", docs, "What is the capital of Peru?")

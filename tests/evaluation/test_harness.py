@@ -38,7 +38,7 @@ def test_a_collection_is_scored_with_and_without_its_articles(tmp_path):
     (tmp_path / "xquad/xquad.en.json.gz").write_bytes(
         gzip.compress(json.dumps({"data": articles}).encode())
     )
-    assert evaluate("xquad-removed", tmp_path) == {"questions": 2, "answered": 0}
+    assert evaluate("xquad-removed", tmp_path) == {"questions": 2, "answered": 0, "short": 0}
     assert evaluate("xquad", tmp_path)["f1"] == 1
 
 

@@ -77,16 +77,13 @@ def test_it_answers_with_no_model_cache_and_no_network(small, tmp_path):
 def test_a_missing_model_is_named(small):
     pack = qarac.Index(small.path)
     assert (small.small_reader, small.can_check, small.dropped) == (True, False, 0)
-    for attempt in (
-        lambda: pack.check("The rent is due."),
-        pack.conflicts,
-        lambda: pack.ask("Is it?"),
-    ):
+    for attempt in (lambda: pack.check("The rent is due."), pack.conflicts):
         with pytest.raises(qarac.InputError, match="verifier, which the pack lacks"):
             attempt()
     with pytest.raises(qarac.InputError, match="no reranker"):
         pack.search("rent", rerank=True)
     assert "no verifier" in pack.ask(NOTICE, min_confidence=0).notices[0]
+    assert pack.ask("Does the landlord maintain the roof?", min_confidence=0).kind == "excerpt"
     assert pack.summarize(sentences=1).text
 
 

@@ -19,12 +19,26 @@ def test_a_trained_model_gives_the_same_vector(name):
     assert vector == pytest.approx(EXPECTED[name], abs=1e-3)
 
 
-def test_an_index_opens_whole(tmp_path):
-    index = qarac.Index(shutil.copytree(STORED / "index-2", tmp_path / "index"))
+@pytest.mark.parametrize("name", ["index-2", "index-3"])
+def test_an_index_opens_whole(name, tmp_path):
+    index = qarac.Index(shutil.copytree(STORED / name, tmp_path / "index"))
     assert index.ask("What is the total of Hours?").text == "19"
-    assert (
-        index.search("heating", keyword_weight=0)[0].source.quote == "The boiler is in the cellar."
-    )
+    assert "The boiler is in the cellar." in index.search("heating", keyword_weight=0)[0].passage
+
+
+def test_an_index_without_sections_gains_them(tmp_path, docs, write):
+    index = qarac.Index(shutil.copytree(STORED / "index-2", tmp_path / "index"))
+    write("flat.md", "# Flat\n\n## Bins\n\nThe bins go out on Monday.")
+    index.add(docs)
+    assert index.status().format == 3
+    assert index.search("bins")[0].source.section == ("Flat", "Bins")
+    assert "cellar" in index.ask("Where is the boiler?").text
+
+
+def test_a_pack_with_sections_opens_whole():
+    (hit,) = qarac.Index(STORED / "pack-2", runtime=EXACT).search("boiler")
+    assert (hit.source.path, hit.source.section) == ("docs/house.md", ("House", "Heating"))
+    assert hit.score == pytest.approx(0.9784, abs=1e-3)
 
 
 def test_a_pack_opens_whole():

@@ -50,6 +50,15 @@ def test_ask_open_the_source_and_come_back_by_keyboard(page):
     expect(page.locator(".answer h2")).to_have_text("£5,550")
 
 
+def test_an_excerpt_is_marked_and_offers_the_others(page):
+    page.goto("/#/ask?q=repairs to the drains")
+    expect(page.locator("blockquote.excerpt mark").first).to_contain_text("drains")
+    others = page.locator("details.excerpts blockquote")
+    expect(others.first).to_be_hidden()
+    page.get_by_text("Other excerpts").click()
+    expect(others.first).to_be_visible()
+
+
 def test_results_are_summarised_at_a_chosen_length(page):
     page.goto("/#/ask?q=How much is the deposit?")
     page.get_by_role("link", name="Summarise").click()

@@ -20,11 +20,19 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
     if not inquiry.windows or retrieval.meets_another_language():
         return
     window = inquiry.windows[0]
-    if window.centre.evidence.is_data and inquiry.min_confidence != 0:
-        return  # One row's figure must never pass for a total or a maximum.
+    if _needs_computing(inquiry) and inquiry.min_confidence != 0:
+        return
     sources = window.cited(retrieval)
     answer = Answer(text=sources[0].quote, confidence=0.0, kind="excerpt", sources=sources)
     yield Proposal("excerpt", answer, signals(inquiry))
+
+
+def _needs_computing(inquiry: Inquiry) -> bool:
+    """A row's figure must never pass for a total, nor another table's row for the sheet in question."""
+    window, tables = inquiry.windows[0], inquiry.tables
+    is_refused = tables.is_in_sheet and tables.answer.text is None
+    has_rows = any(one.place.row is not None for one in window.evidence.passage.sentences)
+    return window.centre.evidence.is_data or (is_refused and has_rows)
 
 
 def signals(inquiry: Inquiry) -> Signals:
@@ -32,8 +40,7 @@ def signals(inquiry: Inquiry) -> Signals:
     question, window = inquiry.question, inquiry.windows[0]
     query, evidence = question.retrieval.query, window.evidence
     text = f"{evidence.files[0].label} {evidence.passage.with_context}"
-    held = set(terms(text))
-    missing = [name for name in _NAME.findall(query.text) if not held.issuperset(terms(name))]
+    missing = [name for name in _NAME.findall(query.text) if not _mentions(text, name)]
     return {
         "relevance": window.centre.signals["relevance"],
         "any_relevance": float(
@@ -50,3 +57,10 @@ def signals(inquiry: Inquiry) -> Signals:
         "polar": is_polar(question.text),
         "specific": answer_type(question.text) in ("quantity", "time", "name"),
     }
+
+
+def _mentions(text: str, name: str) -> bool:
+    """By the name itself or, if it is an abbreviation, by words with those initials."""
+    words = terms(text)
+    initials = "".join(word[0] for word in words).upper()
+    return set(words).issuperset(terms(name)) or (len(name) > 2 and name in initials)

@@ -20,8 +20,10 @@ _TYPES = {
     "quantity": r"\bhow (?:many|much|long|often|old|far|big|large|fast|soon)\b|\bwhat percent",
     "time": r"^(?:\w+ )?when\b|\bwhen\W*$|\b(?:what|which) (?:year|date|time|decade|century)\b",
     "name": r"^(?:\w+ )?(?:who|whom|whose)\b|\bwhom?\W*$|\bname of\b|\bcalled\b",
-    "list": r"\b(?:what|which)(?: \w+){0,2} (?:are|ways|options)\b|^(?:what|which) \w+[^s\W]s (?:do|does|can)\b",
-    "definition": r"^what(?:'?s| is| are) (?:an? |the )?\S+(?: \S+)?(?: in \S+)?$|^what does .* (?:mean|do)\b",
+    "list": r"\b(?:what|which)(?: \w+){0,2} (?:are|ways|options)\b"
+    r"|^(?:what|which) \w+[^s\W]s (?:do|does|can)\b",
+    "definition": r"^what(?:'?s| is| are) (?:an? |the )?\S+(?: \S+)?(?: in \S+)?$"
+    r"|^what does .* (?:mean|do)\b",
     "thing": r"\b(?:what|whats|which|where|who|whom|whose|when|how)\b|^name\b",
     "keywords": r"",
 }
