@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Literal
@@ -42,7 +43,7 @@ def score_emanual(bench: Bench) -> Figures:
         if (evidence := tuple(one for one in _sentences(row["answer"]) if bare(one) in whole))
     }
     folder = write_folder(cache_folder() / "evaluation/emanual", {"manual": manual}, ".md")
-    return score_cases(bench, {folder: [Case(*pair) for pair in asked.items()]})
+    return score_cases(bench, {folder: [Case(*pair) for pair in asked.items()]}, by_excerpt=True)
 
 
 def score_doc2dial(bench: Bench) -> Figures:
@@ -56,16 +57,24 @@ def score_doc2dial(bench: Bench) -> Figures:
         for row in bench.records("doc2dial/val_questions.jsonl")
         if not row["history_newest_first"] and (evidence := _sentences(row["answer"]))
     ]
-    return score_cases(bench, {write_folder(cache_folder() / "evaluation/doc2dial", pages): asked})
+    folder = write_folder(cache_folder() / "evaluation/doc2dial", pages)
+    return score_cases(bench, {folder: asked}, by_excerpt=True)
 
 
-def score_cases(bench: Bench, collections: Mapping[Path, Sequence[Case]]) -> Figures:
-    """Each collection is one index, and a sample is drawn from each."""
+def score_cases(
+    bench: Bench, collections: Mapping[Path, Sequence[Case]], *, by_excerpt: bool = False
+) -> Figures:
+    """Each collection is one index, and a sample is drawn from each.
+
+    Args:
+        by_excerpt: The labels mark only evidence, so a short answer is judged by its first excerpt.
+    """
     replies = [
-        (case, index.ask(case.question))
+        (case, _as_excerpt(answer) if by_excerpt else answer)
         for folder, own in collections.items()
         for index in [bench.index_of(folder)]
         for case in bench.each(f"Asking {folder.name}", bench.sampled(own))
+        for answer in [index.ask(case.question)]
     ]
     answerable = [(case, answer) for case, answer in replies if case.evidence]
     given = [(case, answer) for case, answer in replies if answer.text is not None]
@@ -80,10 +89,11 @@ def score_cases(bench: Bench, collections: Mapping[Path, Sequence[Case]]) -> Fig
             for case, answer in answerable
         ),
         "declined": fmean(answer.text is None for _, answer in answerable),
-        "misled": fmean(outcome(*reply) == "misled" for reply in replies),
         "calibration_error": calibration_error([answer.confidence for _, answer in given], right),
         "by_kind": {kind: f"{hits[kind]} of {count}" for kind, count in kinds.most_common()},
     }
+    if not by_excerpt:
+        figures["misled"] = fmean(outcome(*reply) == "misled" for reply in replies)
     if declined := [answer.text is None for case, answer in replies if not case.evidence]:
         figures["unanswerable_declined"] = fmean(declined)
     return figures
@@ -100,6 +110,12 @@ def outcome(case: Case, answer: Answer) -> Outcome:
     else:
         is_right = case.is_in(path) and any(_states(answer.text, one) for one in case.short)
     return "right" if is_right else "beside" if answer.kind == "excerpt" else "misled"
+
+
+def _as_excerpt(answer: Answer) -> Answer:
+    if answer.text is None:
+        return answer
+    return replace(answer, kind="excerpt", text=answer.excerpts[0].quote, sources=answer.excerpts)
 
 
 def _states(text: str, value: str) -> bool:
