@@ -10,11 +10,11 @@ import sys
 from pathlib import Path
 
 import qarac
-from qarac.evaluation.bench import Bench
-from qarac.evaluation.objectives import score_consistency, score_ranking
-from qarac.training import corpora
-from qarac.training.recipe import load_recipe
-from qarac.training.train import train
+from qarac.lab import datasets
+from qarac.lab.evaluation.bench import Bench
+from qarac.lab.evaluation.objectives import score_consistency, score_ranking
+from qarac.lab.training.recipe import load_recipe
+from qarac.lab.training.train import train
 
 SHORT = (
     "then={} steps=25 report_every=25 dev_batches=3 "
@@ -39,8 +39,8 @@ def main(data: Path, output: Path, names: list[str]) -> None:
     for name in names or RUNS:
         recipe = load_recipe("small", f"{SHORT} {RUNS[name]}".split())
         prepared = output / "+".join(recipe.sources)
-        if not corpora.is_prepared(prepared):
-            corpora.prepare(data, prepared, recipe.sources)
+        if not datasets.is_prepared(prepared):
+            datasets.prepare(data, prepared, recipe.sources)
         losses = train(recipe, prepared, output / name)[-1].dev
         bench = Bench(data=data, model=qarac.load(output / name), split="dev", sample=25)
         print(

@@ -8,10 +8,10 @@ from pathlib import Path
 import common
 
 import qarac
-from qarac.evaluation import collections
-from qarac.evaluation.answers import score_answers, score_search
-from qarac.evaluation.word_order import score_word_order
-from qarac.training.adaptation.adapt import MINUTES, adapt
+from qarac.lab.evaluation import collections
+from qarac.lab.evaluation.answers import score_answers, score_search
+from qarac.lab.evaluation.word_order import score_word_order
+from qarac.lab.training.adaptation.adapt import MINUTES, adapt
 
 ASKED = 150
 

@@ -13,8 +13,8 @@ import haystack_peer
 import torch
 
 import qarac
-from qarac.evaluation import collections
-from qarac.evaluation.metrics import token_f1
+from qarac.lab.evaluation import collections
+from qarac.lab.evaluation.metrics import token_f1
 
 STARTS = 3
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import qarac
-from qarac.evaluation.bench import Bench
+from qarac.lab.evaluation.bench import Bench
 
 os.environ["HAYSTACK_TELEMETRY_ENABLED"] = "False"
 

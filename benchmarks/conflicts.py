@@ -11,11 +11,11 @@ import common
 import numpy as np
 
 import qarac
-from qarac.consistency.conflicts import NEAR
-from qarac.documents import sentence_spans
-from qarac.evaluation.bench import Bench, write_folder
-from qarac.evaluation.contradictions import articles, planted
-from qarac.vectors.geometry import unit
+from qarac.checking.conflicts import NEAR
+from qarac.inference.encoder.geometry import unit
+from qarac.lab.evaluation.bench import Bench, write_folder
+from qarac.lab.evaluation.contradictions import articles, planted
+from qarac.text.sentences import sentence_spans
 
 
 def speed(bench: Bench) -> None:
@@ -43,9 +43,9 @@ def stance(bench: Bench) -> None:
     found: dict[float, int] = dict.fromkeys((0, 0.1, 0.3), 0)
     for name, text in articles(bench, rows).items():
         sentences = [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
-        topics = unit(bench.model.encode_answers(sentences, part="topic"))
+        topics = unit(bench.model.embed_texts(sentences))
         for row in (row for row in rows if row.article == name):
-            cosines = topics @ unit(bench.model.encode_answers([row.sentence], part="topic"))[0]
+            cosines = topics @ unit(bench.model.embed_texts([row.sentence]))[0]
             near = [number for number in np.argsort(-cosines)[:12] if cosines[number] >= NEAR]
             agreement = np.array(
                 [bench.model.consistency(row.sentence, sentences[n]) for n in near]

@@ -16,10 +16,10 @@ import numpy as np
 import onnxruntime
 
 import qarac
-from qarac.documents import sentence_spans
-from qarac.evaluation.collections import xquad
-from qarac.runtime.checkpoint import ENCODER, LABSE, REVISIONS, Checkpoint
-from qarac.runtime.graph import Graph
+from qarac.inference.runtime.checkpoint import ENCODER, LABSE, REVISIONS, Checkpoint
+from qarac.inference.runtime.graph import Graph
+from qarac.lab.evaluation.collections import xquad
+from qarac.text.sentences import sentence_spans
 
 Encode = Callable[[list[str]], Any]
 ROUNDS = 3

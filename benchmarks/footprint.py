@@ -11,8 +11,8 @@ from pathlib import Path
 
 import common
 
-from qarac.evaluation.bench import write_folder
-from qarac.evaluation.collections import scifact
+from qarac.lab.evaluation.bench import write_folder
+from qarac.lab.evaluation.collections import scifact
 
 JOB = """
 import resource, sys, qarac

@@ -17,13 +17,13 @@ import common
 import numpy as np
 
 import qarac
-from qarac.documents import sentence_spans
-from qarac.evaluation import collections
-from qarac.evaluation.bench import Bench, write_folder
-from qarac.evaluation.collections import Question
-from qarac.evaluation.metrics import token_f1
-from qarac.runtime.checkpoint import Floats
+from qarac.inference.runtime.checkpoint import Floats
+from qarac.lab.evaluation import collections
+from qarac.lab.evaluation.bench import Bench, write_folder
+from qarac.lab.evaluation.collections import Question
+from qarac.lab.evaluation.metrics import token_f1
 from qarac.store.signs import SignTable, sign_bits
+from qarac.text.sentences import sentence_spans
 
 PASSAGES_A_FILE = 100
 GAP = "  "
@@ -36,7 +36,7 @@ class Filler(qarac.Model):
     def __init__(self, sentences: list[str]) -> None:
         shipped = qarac.load()
         super().__init__(shipped.name, shipped.source, qarac.Runtime())
-        self.vectors = shipped.encode_answers(sentences, part="topic")
+        self.vectors = shipped.embed_texts(sentences)
         self._rows = {sentence: row for row, sentence in enumerate(sentences)}
 
     def encode_answers(self, texts: Iterable[str], *, part: str | None = None) -> Floats:
@@ -124,7 +124,7 @@ def main() -> None:
     model = Filler(sentences)
 
     asked = collections.nq(bench).questions[:300] + collections.scifact(bench).questions
-    queries = model.encode_questions([question.text for question in asked], part="topic")
+    queries = model.embed_queries([question.text for question in asked])
     as_of_a_million = round(1000 * len(sentences) / 1e6)
     common.report(
         real_vectors=len(sentences),

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import common
 
-from qarac.evaluation.packs import BUDGETS, score_packs
-from qarac.evaluation.plots import Plot
+from qarac.lab.evaluation.packs import BUDGETS, score_packs
+from qarac.lab.evaluation.plots import Plot
 
 
 def main() -> None:

@@ -7,9 +7,9 @@ import json
 
 import common
 
-from qarac.evaluation.answers import score_search
-from qarac.evaluation.collections import Collection, Question
-from qarac.pronouns import Resolver
+from qarac.inference.resolver import Resolver
+from qarac.lab.evaluation.answers import score_search
+from qarac.lab.evaluation.collections import Collection, Question
 
 
 def main() -> None:

@@ -21,8 +21,8 @@ from pathlib import Path
 import common
 
 import qarac
-from qarac.evaluation.bench import write_folder
-from qarac.evaluation.collections import xquad
+from qarac.lab.evaluation.bench import write_folder
+from qarac.lab.evaluation.collections import xquad
 
 CLIENTS = 16
 OK = 200

@@ -3,8 +3,8 @@
 import common
 
 import qarac
-from qarac.evaluation.answers import score_search
-from qarac.evaluation.collections import scifact
+from qarac.lab.evaluation.answers import score_search
+from qarac.lab.evaluation.collections import scifact
 
 
 def main() -> None:

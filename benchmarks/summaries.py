@@ -6,8 +6,8 @@ from functools import cache
 import common
 
 from qarac import SummarySentence
-from qarac.evaluation.bench import Bench
-from qarac.evaluation.summaries import Article, score_abstracts, score_extracts
+from qarac.lab.evaluation.bench import Bench
+from qarac.lab.evaluation.summaries import Article, score_abstracts, score_extracts
 
 JUDGE = "cross-encoder/nli-deberta-v3-small"
 
@@ -56,7 +56,7 @@ def main() -> None:
     parser.add_argument("--abstractive", action="store_true")
     options = parser.parse_args()
     if options.abstractive:
-        from qarac.model.writer import Seq2SeqWriter
+        from qarac.lab.modules.writer import Seq2SeqWriter
 
         bench = Bench(data=options.data, sample=options.sample, writer=Seq2SeqWriter())
         common.report(**score_abstracts(bench, judge=judge))

@@ -6,8 +6,11 @@ import os
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
+from qarac import released
 from qarac.errors import InputError, NotFoundError, QaracError, TruncationWarning
 from qarac.index import Index
+from qarac.inference.encoder.model import Model, load
+from qarac.inference.runtime.options import Runtime
 from qarac.mining.mine import mine
 from qarac.reasoning.conclusions import reason
 from qarac.results import (
@@ -40,10 +43,10 @@ from qarac.results import (
     UsedRow,
     Working,
 )
-from qarac.runtime.options import Runtime
 from qarac.steps.following import Guide
 from qarac.summaries.summary import summarize
-from qarac.vectors.model import Model, load
+
+released.install()
 
 __version__ = "0.1.0"
 

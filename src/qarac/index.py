@@ -15,17 +15,20 @@ from qarac.aliases import Progress, StrPath
 from qarac.answering.ask import ask, ask_each
 from qarac.answering.exploring import documents
 from qarac.answering.inquiry import Inquiry
-from qarac.answering.readers import Readers
+from qarac.answering.models import Models
 from qarac.answering.understanding import understand
-from qarac.consistency import drafts, listing
-from qarac.consistency.checking import check, checked_claim
-from qarac.consistency.conflicts import Scan
+from qarac.checking import drafts, listing
+from qarac.checking.checking import check, checked_claim
+from qarac.checking.conflicts import Scan
 from qarac.errors import InputError
 from qarac.indexing import copying, indexer
 from qarac.indexing.encoders import EncoderChoice
 from qarac.indexing.reports import status
 from qarac.indexing.tuning import TUNING
 from qarac.indexing.upgrade import Upgrade
+from qarac.inference import Encoder, Reader, Reranker, Verifier
+from qarac.inference.encoder.model import Model
+from qarac.inference.runtime.options import Runtime, cache_folder
 from qarac.packs.archive import is_pack
 from qarac.packs.fits import parse_size
 from qarac.packs.opening import Pack
@@ -44,7 +47,6 @@ from qarac.results import (
     Status,
     Summary,
 )
-from qarac.runtime.options import Runtime, cache_folder
 from qarac.search import viewing
 from qarac.search.retrieval import Retrieval
 from qarac.search.scope import Within, working_of
@@ -54,7 +56,6 @@ from qarac.summaries.material import in_results, in_store
 from qarac.summaries.summary import Summarizer
 from qarac.summaries.writing import Writer
 from qarac.tables.engine import Engine
-from qarac.vectors.model import Model
 
 
 class Index:
@@ -63,19 +64,24 @@ class Index:
     Args:
         location: A folder for the index's own files, a pack or a postgresql:// URL. The default is
             `QARAC_INDEX`, else the user's data folder. Only `add` creates it.
-        model: The encoder, or its folder or hub name. The default is the one that the index was
+        model: The encoder, as an object, a folder or a name. The default is the one that the index was
             built with, and the shipped model for a new index.
         runtime: How to run the models.
         table_engine: What answers from tables, in place of the shipped engine.
+        reader, reranker, verifier: In place of the shipped models: a name, a folder, or an object
+            that fits its protocol in `qarac.inference`.
     """
 
     def __init__(
         self,
         location: StrPath | None = None,
         *,
-        model: Model | StrPath | None = None,
+        model: Encoder | StrPath | None = None,
         runtime: Runtime | None = None,
         table_engine: Engine | None = None,
+        reader: Reader | StrPath | None = None,
+        reranker: Reranker | StrPath | None = None,
+        verifier: Verifier | StrPath | None = None,
     ) -> None:
         default = os.environ.get("QARAC_INDEX") or platformdirs.user_data_path("qarac") / "index"
         location = os.fspath(location or default)
@@ -86,7 +92,14 @@ class Index:
         self._store = packed or open_store(location)
         self._runtime = runtime or Runtime()
         self._encoder = EncoderChoice(model, self._runtime)
-        self._readers = Readers(self._runtime, table_engine, packed.models if packed else None)
+        self._models = Models(
+            self._runtime,
+            table_engine,
+            packed.models if packed else None,
+            reader=reader,
+            reranker=reranker,
+            verifier=verifier,
+        )
         self._upgrade = Upgrade(self._store, self._encoder)
 
     @classmethod
@@ -94,15 +107,26 @@ class Index:
         cls,
         path: StrPath,
         *,
-        model: Model | StrPath | None = None,
+        model: Encoder | StrPath | None = None,
         runtime: Runtime | None = None,
         table_engine: Engine | None = None,
+        reader: Reader | StrPath | None = None,
+        reranker: Reranker | StrPath | None = None,
+        verifier: Verifier | StrPath | None = None,
     ) -> Self:
         """The index that the user's cache keeps for one folder or file. `add(path)` fills it."""
-        name = model.name if isinstance(model, Model) else model or ""
+        name = model if isinstance(model, str | os.PathLike) else model.name if model else ""
         key = hashlib.sha256(os.fsencode(_absolute(path)) + b"\0" + os.fsencode(name))
         location = cache_folder() / "indexes" / key.hexdigest()[:24]
-        return cls(location, model=model, runtime=runtime, table_engine=table_engine)
+        return cls(
+            location,
+            model=model,
+            runtime=runtime,
+            table_engine=table_engine,
+            reader=reader,
+            reranker=reranker,
+            verifier=verifier,
+        )
 
     def add(
         self,
@@ -169,7 +193,7 @@ class Index:
             rerank: Order the leading passages with a cross-encoder, which is slower.
         """
         with self._retrieval(query, within, keyword_weight) as retrieval:
-            return retrieval.hits(limit, self._readers.reranker if rerank else None)
+            return retrieval.hits(limit, self._models.reranker if rerank else None)
 
     def ask(
         self,
@@ -226,12 +250,12 @@ class Index:
         """`ask`, of each file alone, in order of path."""
         self._upgrade.attempt()
         with self._retrieval(question, within, keyword_weight) as retrieval:
-            return ask_each(retrieval, self._readers, min_confidence, progress)
+            return ask_each(retrieval, self._models, min_confidence, progress)
 
     def check(self, claim: str, *, within: Within = None) -> Check:
         """Whether the documents support a claim, refute it, do both or don't say."""
         with self._retrieval(checked_claim(claim), within, None) as retrieval:
-            return check(retrieval, self._readers.judges)
+            return check(retrieval, self._models.checkers)
 
     def check_file(
         self, path: StrPath, *, within: Within = None, progress: Progress = lambda done, total: None
@@ -280,7 +304,7 @@ class Index:
                 if question is None
                 else in_results(Retrieval.of(self._store, model, question, within=within))
             )
-        summarizer = Summarizer(model, lambda: self._readers.judges.verifier)
+        summarizer = Summarizer(model, lambda: self._models.checkers.judge)
         return summarizer.summary(material, length, writer, keep_unsupported, progress)
 
     def dismiss(self, *conflicts: Conflict | str) -> None:
@@ -305,6 +329,8 @@ class Index:
         self._upgrade.attempt()
         with self._store.reading():
             model = self._encoder.matching(self._store)
+        if not isinstance(model, Model):
+            raise InputError(f"The encoder {model.name} has no weights that qarac could pack")
         return pack(self._store, model, _absolute(output), size, progress)
 
     def copy(self, location: StrPath, *, progress: Progress = lambda done, total: None) -> Status:
@@ -341,8 +367,8 @@ class Index:
     def _inquiry(
         self, retrieval: Retrieval, within: Within, min_confidence: float | None, infer: bool
     ) -> Inquiry:
-        question = understand(retrieval, self._readers)
-        return Inquiry(question, self._readers, min_confidence, infer, working_of(within))
+        question = understand(retrieval, self._models)
+        return Inquiry(question, self._models, min_confidence, infer, working_of(within))
 
     def _answer(self, inquiry: Inquiry) -> Answer:
         answer = ask(inquiry)
@@ -352,13 +378,18 @@ class Index:
         with self._store.reading():
             retrieve = partial(Retrieval.of, self._store, self._encoder.matching(self._store))
             return drafts.check_draft(
-                draft, self._store, retrieve, self._readers.judges, within=within, progress=progress
+                draft,
+                self._store,
+                retrieve,
+                self._models.checkers,
+                within=within,
+                progress=progress,
             )
 
     def _scan(self, within: Within = None) -> Scan:
         with self._store.reading():
             model = self._encoder.matching(self._store)
-            return Scan(self._store, model, self._readers.judges, within)
+            return Scan(self._store, model, self._models.checkers, within)
 
 
 def _absolute(path: StrPath) -> Path:

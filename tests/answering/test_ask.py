@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from qarac.runtime.span_reader import SpanReader
+from qarac.inference.reader import SpanReader
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from qarac.answering.understanding.forms import is_polar
+from qarac.text.questions import is_polar
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ def test_summarize_cites_and_has_json(run):
 
 def test_summarize_explains_itself(run, monkeypatch):
     assert "use --question" in run("summarize", "what is the rent").err
-    monkeypatch.setitem(sys.modules, "qarac.model.writer", None)
+    monkeypatch.setitem(sys.modules, "qarac.lab.modules.writer", None)
     outcome = run("summarize", EXAMPLES, "--abstractive")
     assert outcome.status == 2
     assert "pip install '.[abstractive]'" in outcome.err

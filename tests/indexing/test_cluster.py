@@ -9,8 +9,8 @@ import pytest
 
 import qarac
 from qarac.indexing import cluster as clustering
+from qarac.inference.encoder.geometry import unit
 from qarac.store import open_store
-from qarac.vectors.geometry import unit
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
 import qarac
+from qarac.inference.runtime.checkpoint import ENCODER, LIGHT, READER, Checkpoint
 from qarac.packs import coding, vocabulary
 from qarac.packs.fits import as_budget, parse_size
-from qarac.runtime.checkpoint import ENCODER, LIGHT, READER, Checkpoint
 
 
 @pytest.mark.parametrize("bits", [4, 5.25, 7])

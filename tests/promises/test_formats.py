@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 import qarac
+from qarac.lab import datasets
+from qarac.lab.datasets import rows
 
 STORED = Path(__file__).with_name("stored")
 EXPECTED = json.loads((STORED / "expected.json").read_text())
@@ -47,3 +49,11 @@ def test_a_pack_opens_whole():
     assert (hit.source.path, hit.source.line) == ("docs/house.txt", 1)
     assert hit.score == pytest.approx(EXPECTED["pack-1"], abs=1e-3)
     assert pack.ask("Where is the boiler?", min_confidence=0).text in hit.source.quote
+
+
+@pytest.mark.parametrize("kind", [rows.Question, rows.Sentence, rows.Pair, rows.Inference])
+def test_training_sets_open_whole(kind):
+    assert datasets.is_prepared(STORED / "sets-1")
+    for split in ("train", "dev"):
+        (row,) = datasets.load(STORED / "sets-1", kind, split)
+        assert split in repr(row).lower()

@@ -1,12 +1,17 @@
 """What a release offered stays. Running this file adds what is new to the snapshot."""
 
 import inspect
+import sys
+from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 
+import pytest
 import typer
 
 import qarac
 from qarac.cli import app
+from qarac.released import MOVED
 from qarac.server.activity import Activity
 from qarac.server.app import application
 from qarac.server.guard import Access
@@ -67,6 +72,26 @@ def interface():
 
 def test_nothing_has_gone_or_changed():
     assert set(SNAPSHOT.read_text().splitlines()) - interface() == set()
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "qarac.evaluation.audit.audit",
+        "qarac.model.tapas_engine.TapasEngine",
+        "qarac.model.writer.Seq2SeqWriter",
+        "qarac.pronouns.Resolver",
+        "qarac.training.adaptation.adapt.adapt",
+        "qarac.training.adaptation.undoing.undo",
+        "qarac.training.corpora.prepare",
+        "qarac.training.train.train",
+    ],
+)
+def test_a_documented_import_path_gives_todays_object(path):
+    module, _, name = path.rpartition(".")
+    found = getattr(import_module(module), name)
+    assert found is getattr(sys.modules[found.__module__], name) is attrgetter(path[6:])(qarac)
+    assert not found.__module__.startswith(tuple(MOVED))
 
 
 def test_the_snapshot_is_up_to_date():

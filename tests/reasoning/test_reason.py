@@ -1,8 +1,8 @@
 import pytest
 
 import qarac
+from qarac.lab.training.tasks.splicing import closest_splice
 from qarac.reasoning.splices import NOT, PLURAL, SINGULAR, linked
-from qarac.training.splicing import closest_splice
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qarac
-from qarac.evaluation import evaluate
+from qarac.lab.evaluation import evaluate
 
 
 @pytest.mark.parametrize(

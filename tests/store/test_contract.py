@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 
 import qarac
 from qarac.store import open_store
-from qarac.store.records import Encoder
+from qarac.store.records import EncoderRecord
 
 TEXTS = [
     "The boiler is in the cellar.",
@@ -116,7 +116,7 @@ def test_a_second_writer_is_refused_and_a_reader_keeps_its_view(filled, write, d
 def test_a_failed_change_leaves_nothing(filled):
     before, store = contents(filled), open_store(filled)
     with pytest.raises(ZeroDivisionError), store.writing():
-        store.set_encoder(Encoder("other", "other"), lambda passages: 1 / 0)
+        store.set_encoder(EncoderRecord("other", "other"), lambda passages: 1 / 0)
     assert contents(filled) == before
 
 

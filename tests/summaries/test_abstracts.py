@@ -2,7 +2,7 @@ import pytest
 import transformers
 
 import qarac
-from qarac.model.writer import Seq2SeqWriter
+from qarac.lab.modules.writer import Seq2SeqWriter
 
 STORY = """Maria Lopez won the Lisbon marathon on Sunday in a record time. She beat 4,000 other runners.
 The race was organised by Peter Brown. Heavy rain fell on the course all morning."""

@@ -1,6 +1,6 @@
 import pytest
 
-from qarac.training.corpora.tabular import frame_of
+from qarac.lab.datasets.tabular import frame_of
 
 HOURS = """Hours logged
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qarac.tables.parts import Links
-from qarac.tables.proposals import proposals
-from qarac.tables.question import Question
-from qarac.training.corpora.tabular import as_csv, frame_of
+from qarac.lab.datasets.tabular import as_csv, frame_of
+from qarac.tables.programs.parts import Links
+from qarac.tables.programs.proposals import proposals
+from qarac.tables.questions.parsing import Question
 
 
 def results(frame, question):

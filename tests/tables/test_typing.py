@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qarac.documents import parse
-from qarac.tables.columns import Kind
-from qarac.tables.frame import Frame
-from qarac.tables.outputs import Sum
-from qarac.tables.programs import Program
-from qarac.tables.selections import Selection
-from qarac.training.corpora.tabular import as_csv, frame_of
+from qarac.lab.datasets.tabular import as_csv, frame_of
+from qarac.tables.cells.columns import Kind
+from qarac.tables.cells.frame import Frame
+from qarac.tables.programs.outputs import Sum
+from qarac.tables.programs.program import Program
+from qarac.tables.programs.selections import Selection
 
 
 def column(*cells):

@@ -12,7 +12,7 @@ from qarac.answering import not_found
 from qarac.answering.answerers import ANSWERERS
 from qarac.answering.excerpts import MAX_EXCERPTS
 from qarac.answering.inquiry import Inquiry, Proposal
-from qarac.answering.readers import Readers
+from qarac.answering.models import Models
 from qarac.answering.shortlist import DEPTH
 from qarac.answering.understanding import understand
 from qarac.arguments import checked_fraction
@@ -34,7 +34,7 @@ def ask(inquiry: Inquiry) -> Answer:
 
 
 def ask_each(
-    retrieval: Retrieval, readers: Readers, min_confidence: float | None, progress: Progress
+    retrieval: Retrieval, models: Models, min_confidence: float | None, progress: Progress
 ) -> list[DocumentAnswer]:
     searches = retrieval.by_document()
     if len(searches) > MAX_DOCUMENTS:
@@ -44,7 +44,7 @@ def ask_each(
         )
     rows = []
     for done, (files, search) in enumerate(searches, 1):
-        answer = ask(Inquiry(understand(search, readers), readers, min_confidence))
+        answer = ask(Inquiry(understand(search, models), models, min_confidence))
         rows += [DocumentAnswer(path=str(file.path), answer=answer) for file in files]
         progress(done, len(searches))
     return rows

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
-from qarac.runtime.chances import sigmoid
+from qarac.inference.runtime.probabilities import sigmoid
 
 Signals = Mapping[str, float]
 """What is known of a candidate, by name. Each answerer describes its own."""

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from qarac.answering import excerpts
 from qarac.answering.confidence import Calibration, Signals, shipped
-from qarac.answering.readers import Readers
+from qarac.answering.models import Models
 from qarac.answering.shortlist import DEPTH, Prospect, shortlist
 from qarac.answering.tabular import Tabular
 from qarac.answering.understanding import Question
@@ -25,7 +25,7 @@ class Inquiry:
     """
 
     question: Question
-    readers: Readers
+    models: Models
     min_confidence: float | None = None
     infer: bool = True
     before: Working | None = None
@@ -34,7 +34,7 @@ class Inquiry:
     @cached_property
     def is_reranked(self) -> bool:
         """The reranker knows only English."""
-        return self.readers.can_rerank and not self.question.retrieval.meets_another_language()
+        return self.models.can_rerank and not self.question.retrieval.meets_another_language()
 
     @property
     def calibration(self) -> Calibration:
@@ -42,7 +42,7 @@ class Inquiry:
 
     @cached_property
     def shortlist(self) -> tuple[Prospect, ...]:
-        reranker = self.readers.reranker if self.is_reranked else None
+        reranker = self.models.reranker if self.is_reranked else None
         return shortlist(self.question, reranker, self.calibration["passage"])
 
     @cached_property
@@ -55,7 +55,7 @@ class Inquiry:
     @cached_property
     def tables(self) -> Tabular:
         """They get the question as it was typed, since a correction could change whom it is about."""
-        return Tabular(self.question.typed, self.readers, self.min_confidence, self.before)
+        return Tabular(self.question.typed, self.models, self.min_confidence, self.before)
 
     def threshold(self, fit: str) -> float:
         own = self.calibration[fit].threshold

@@ -8,8 +8,8 @@ import numpy as np
 
 from qarac.answering.confidence import Regression, Signals
 from qarac.answering.understanding import Question
-from qarac.runtime.chances import softmax
-from qarac.runtime.reranker import Reranker
+from qarac.inference import Reranker
+from qarac.inference.runtime.probabilities import softmax
 from qarac.search.evidence import Evidence
 
 DEPTH = 20

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from qarac.answering.readers import Readers
+from qarac.answering.models import Models
 from qarac.results import Answer, Working
 from qarac.search.evidence import Evidence
 from qarac.search.retrieval import Retrieval
-from qarac.tables import followups
 from qarac.tables.attempts import Attempt, refusal
-from qarac.tables.question import Question
-from qarac.tables.routing import Lead, Router
-from qarac.tables.strays import telling
+from qarac.tables.questions import followups
+from qarac.tables.questions.parsing import Question
+from qarac.tables.questions.routing import Lead, Router
+from qarac.tables.questions.unlinked import content_terms
 
 _LOADED = 5
 _SOLVED = 3
@@ -31,11 +31,11 @@ class Tabular:
     def __init__(
         self,
         retrieval: Retrieval,
-        readers: Readers,
+        models: Models,
         min_confidence: float | None,
         before: Working | None,
     ) -> None:
-        self._retrieval, self._readers = retrieval, readers
+        self._retrieval, self._models = retrieval, models
         self._question = Question(self._retrieval.query.text)
         self._router = Router(self._retrieval, self._question)
         self._is_used = self._retrieval.store.has_tables() and bool(self._question.words)
@@ -58,8 +58,8 @@ class Tabular:
         return fields
 
     def _likeliest(self, before: Working | None) -> dict[Lead, Attempt]:
-        """Of the tables that search suggests, those that lack the fewest of the telling words."""
-        store, readers = self._retrieval.store, self._readers
+        """Of the tables that search suggests, those that lack the fewest of the content words."""
+        store, models = self._retrieval.store, self._models
         shares, earlier = self._router.tables(), followups.unpack(before) if before else None
         least = max(
             max(shares.values(), default=0) - _BEHIND_TABLES, self._router.prose() - _BEHIND_PROSE
@@ -70,13 +70,13 @@ class Tabular:
             Attempt(
                 self._question,
                 lead,
-                readers.shelf.frame(store, lead.outline),
-                readers.tables,
+                models.frames.frame(store, lead.outline),
+                models.tables,
                 earlier,
             )
             for lead in list(leads)[:_LOADED]
         ]
-        lacks = {one: len(telling(self._question).keys() - one.linked) for one in attempts}
+        lacks = {one: len(content_terms(self._question).keys() - one.linked) for one in attempts}
         best = [one for one in attempts if lacks[one] == min(lacks.values())]
         best = [one for one in best if one.lead in followed] or best
         shares = {one.lead: self._router.share(one.linked) for one in best}

@@ -26,7 +26,7 @@ def adapt(
     as_json: Json = False,
 ) -> None:
     """Tune the encoder to the indexed documents. The same command resumes an interrupted run."""
-    from qarac.training.adaptation import undoing
+    from qarac.lab.training.adaptation import undoing
 
     index = open_index(location, folder, None)
     if undo:
@@ -35,7 +35,7 @@ def adapt(
         show_json(name) if as_json else show(safe(f"The index's encoder is {name} again."))
         return
     try:
-        from qarac.training.adaptation.adapt import adapt
+        from qarac.lab.training.adaptation.adapt import adapt
     except ModuleNotFoundError as error:
         raise MissingExtraError("Adapting", "train") from error
     with progress_bar() as progress:

@@ -29,10 +29,10 @@ def audit(
     as_json: Json = False,
 ) -> None:
     """Measure the models' gendered correlations, beside their accuracy."""
-    from qarac.evaluation.audit import audit
-    from qarac.evaluation.plots import Plot
-    from qarac.pronouns import Resolver
-    from qarac.runtime.masked import MaskedModel
+    from qarac.inference.masked import MaskedModel
+    from qarac.inference.resolver import Resolver
+    from qarac.lab.evaluation.audit import audit
+    from qarac.lab.evaluation.plots import Plot
 
     picture = Plot(plot) if plot else None
     with progress_bar() as progress:

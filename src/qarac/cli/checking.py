@@ -11,10 +11,10 @@ from rich.text import Text
 from typer import Argument, Option
 
 from qarac import Check, Conflict, Conflicts, InputError, Source
+from qarac.checking.checking import FOREIGN
 from qarac.cli import citations
 from qarac.cli.options import In, Json, Location, ModelName, Within, open_index
 from qarac.cli.terminal import Exit, notify, progress_bar, show, show_json
-from qarac.consistency.checking import FOREIGN
 
 _COLOURS = {"supported": "green", "refuted": "red", "disputed": "yellow", "unknown": "default"}
 

@@ -33,7 +33,7 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Measure qarac on a public data set."""
-    from qarac import evaluation
+    from qarac.lab import evaluation
 
     if name == "list":
         figures = {key: evaluation.describe(key) for key in evaluation.EVALUATIONS}

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from qarac import Index, InputError, Problem, Report
 from qarac.cli.options import In, Json, Location, ModelName, open_index
 from qarac.cli.terminal import notify, progress_bar, safe, short_path, show, show_json
-from qarac.vectors.model import MULTILINGUAL
+from qarac.inference.encoder.model import MULTILINGUAL
 
 _LISTED = 10  # Files named for each kind of change or problem. JSON has them all.
 

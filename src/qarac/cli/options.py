@@ -62,7 +62,7 @@ def table_engine(tapas: str | None) -> Engine | None:
     if tapas is None:
         return None
     try:
-        from qarac.model.tapas_engine import TapasEngine
+        from qarac.lab.modules.tapas_engine import TapasEngine
     except ModuleNotFoundError as error:
         raise MissingExtraError("TAPAS", "train") from error
     return TapasEngine(tapas)
@@ -72,7 +72,7 @@ def writer(name: str | None) -> Writer | None:
     if name is None:
         return None
     try:
-        from qarac.model.writer import Seq2SeqWriter
+        from qarac.lab.modules.writer import Seq2SeqWriter
     except ModuleNotFoundError as error:
         raise MissingExtraError("An abstractive summary", "abstractive") from error
     return Seq2SeqWriter(name)

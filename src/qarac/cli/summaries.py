@@ -12,7 +12,7 @@ import qarac
 from qarac.cli import citations
 from qarac.cli.options import In, Json, Location, ModelName, Within, WriterName, open_index, writer
 from qarac.cli.terminal import Exit, notify, progress_bar, safe, show, show_json
-from qarac.runtime.checkpoint import BART
+from qarac.inference.runtime.checkpoint import BART
 from qarac.summaries.choosing import Length
 
 

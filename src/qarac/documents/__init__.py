@@ -4,7 +4,6 @@ from qarac.documents.document import Block, Document, Kind, Place, Sentence
 from qarac.documents.limits import MAX_FILE_BYTES
 from qarac.documents.ocr import ocr_available
 from qarac.documents.reading import SUFFIXES, parse, read
-from qarac.documents.sentences import sentence_spans
 
 __all__ = [
     "MAX_FILE_BYTES",
@@ -17,5 +16,4 @@ __all__ = [
     "ocr_available",
     "parse",
     "read",
-    "sentence_spans",
 ]

@@ -23,7 +23,7 @@ from qarac.documents.document import (
 from qarac.documents.entries import entries
 from qarac.documents.grid import Caption, GridRow, Note, Record, interpret
 from qarac.documents.limits import check_characters
-from qarac.documents.sentences import capped, paragraph_spans, sentence_spans
+from qarac.text.sentences import capped, paragraph_spans, sentence_spans
 
 NOWHERE = Place()
 

@@ -11,9 +11,10 @@ from qarac.documents.reading import contents
 from qarac.errors import MissingExtraError, QaracError, UnreadableError
 from qarac.indexing.passages import split
 from qarac.indexing.survey import size
-from qarac.runtime.options import Runtime
-from qarac.store.records import Content, Encoder, File, Reading, to_codes
-from qarac.vectors.model import Model, load
+from qarac.inference import Encoder
+from qarac.inference.encoder.model import load
+from qarac.inference.runtime.options import Runtime
+from qarac.store.records import Content, EncoderRecord, File, ReadInfo, to_codes
 
 Outcome = Content | str
 """A document, or the cause of its being unreadable."""
@@ -24,14 +25,14 @@ _PATIENCE_SECONDS = 30
 
 
 def outcomes(
-    address: str, model: Model, unread: Mapping[str, Sequence[File]]
+    address: str, model: Encoder, unread: Mapping[str, Sequence[File]]
 ) -> Iterator[tuple[str, Outcome]]:
     """By digest, as they come. Dask gives the jobs of a worker that dies to another."""
     try:
         distributed: Any = import_module("distributed")
     except ModuleNotFoundError as error:
         raise MissingExtraError("A cluster", "cluster") from error
-    encoder, jobs = Encoder(model.name, model.identity), _jobs(unread)
+    encoder, jobs = EncoderRecord(model.name, model.identity), _jobs(unread)
     try:
         with distributed.Client(address.rstrip("/"), timeout=_PATIENCE_SECONDS) as client:
             pending: set[Any] = set()
@@ -77,7 +78,7 @@ def _jobs(unread: Mapping[str, Sequence[File]]) -> Iterator[_Job]:
         yield job
 
 
-def _work(encoder: Encoder, job: _Job) -> dict[str, Outcome]:
+def _work(encoder: EncoderRecord, job: _Job) -> dict[str, Outcome]:
     model = _model(encoder)
     return {
         digest: data if isinstance(data, str) else _content(model, digest, data)
@@ -85,18 +86,18 @@ def _work(encoder: Encoder, job: _Job) -> dict[str, Outcome]:
     }
 
 
-def _content(model: Model, digest: str, data: bytes) -> Outcome:
+def _content(model: Encoder, digest: str, data: bytes) -> Outcome:
     try:
         document = parse(data, digest[digest.index(".") :])
     except UnreadableError as error:
         return str(error)
-    passages, reading = split(document), Reading(document.omissions, ocr_available())
-    codes = to_codes(model.encode_answers([one.with_context for one in passages], part="topic"))
+    passages, reading = split(document), ReadInfo(document.omissions, ocr_available())
+    codes = to_codes(model.embed_texts([one.with_context for one in passages]))
     return Content(digest, reading, passages, codes, document.tables)
 
 
 @cache
-def _model(encoder: Encoder) -> Model:
+def _model(encoder: EncoderRecord) -> Encoder:
     """Dask runs a job on each of a worker's threads, so a job takes one core."""
     model = load(encoder.name, runtime=Runtime(threads=1))
     if model.identity != encoder.identity:

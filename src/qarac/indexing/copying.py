@@ -12,7 +12,7 @@ from qarac.errors import InputError
 from qarac.indexing.encoders import loadable
 from qarac.store import is_url
 from qarac.store.protocol import Store
-from qarac.store.records import Content, Encoder, by_digest
+from qarac.store.records import Content, EncoderRecord, by_digest
 
 
 def copy(source: Store, target: Store, notes: Iterable[str], progress: Progress) -> None:
@@ -52,7 +52,7 @@ def whole(store: Store, digest: str) -> Content:
     return replace(store.content(digest), tables=list(map(store.table, store.outlines(digest))))
 
 
-def _encoder(source: Store, target: Store) -> Encoder | None:
+def _encoder(source: Store, target: Store) -> EncoderRecord | None:
     """A server has no folder for an adapted model, so that stays where it is."""
     encoder = source.encoder()
     if encoder and is_url(target.location):
@@ -60,7 +60,7 @@ def _encoder(source: Store, target: Store) -> Encoder | None:
     return encoder
 
 
-def _bring_model(source: Store, target: Store, encoder: Encoder) -> None:
+def _bring_model(source: Store, target: Store, encoder: EncoderRecord) -> None:
     if encoder.name.startswith("./"):
         for folder in Path(source.location).glob("adapted-*"):
             shutil.copytree(folder, Path(target.location, folder.name), dirs_exist_ok=True)

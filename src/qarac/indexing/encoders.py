@@ -1,6 +1,5 @@
 """Keeps an index and its encoder together: vectors from two models can't be compared."""
 
-import os
 import shlex
 from dataclasses import replace
 from functools import cache
@@ -8,31 +7,28 @@ from pathlib import Path
 
 from qarac.aliases import StrPath
 from qarac.errors import InputError
-from qarac.runtime.checkpoint import Checkpoint
-from qarac.runtime.options import Runtime
-from qarac.runtime.pooled import OWN_POOLING
+from qarac.inference import Encoder
+from qarac.inference.encoder.model import Model, load_encoder
+from qarac.inference.encoder.pooled import OWN_POOLING
+from qarac.inference.runtime.checkpoint import Checkpoint
+from qarac.inference.runtime.options import Runtime
 from qarac.store.protocol import Store
-from qarac.store.records import Encoder
-from qarac.vectors.model import Model, load
+from qarac.store.records import EncoderRecord
 
 
 class EncoderChoice:
     """The model that the user asked for, if any."""
 
-    def __init__(self, wanted: Model | StrPath | None, runtime: Runtime) -> None:
-        self._wanted = wanted if isinstance(wanted, Model | None) else os.fspath(wanted)
-        self._load = cache(lambda name: load(name, runtime=runtime))
+    def __init__(self, wanted: Encoder | StrPath | None, runtime: Runtime) -> None:
+        self._wanted = wanted
+        self._load = cache(lambda name: load_encoder(wanted or name, runtime))
         self._plainly_pooled = cache(lambda name: Model(name, Checkpoint(name), runtime))
 
-    def preferred(self, fallback: str | None = None) -> Model:
+    def preferred(self, fallback: str | None = None) -> Encoder:
         """The user's model, else the fallback, else the shipped one."""
-        return (
-            self._wanted
-            if isinstance(self._wanted, Model)
-            else self._load(self._wanted or fallback)
-        )
+        return self._load(None if self._wanted else fallback)
 
-    def matching(self, store: Store) -> Model:
+    def matching(self, store: Store) -> Encoder:
         """The model that made the store's vectors. Asking for another is an error."""
         stored = store.encoder()
         stored = stored and replace(stored, name=loadable(store, stored.name))
@@ -58,11 +54,11 @@ class EncoderChoice:
         return model
 
 
-def recorded(store: Store, model: Model) -> Encoder:
+def recorded(store: Store, model: Encoder) -> EncoderRecord:
     """A model in the index's own folder is named from there, so that the two can move together."""
     folder = Path(model.name)
     is_inside = folder.is_absolute() and folder.parent == Path(store.location)
-    return Encoder(f"./{folder.name}" if is_inside else model.name, model.identity)
+    return EncoderRecord(f"./{folder.name}" if is_inside else model.name, model.identity)
 
 
 def loadable(store: Store, name: str) -> str:

@@ -16,10 +16,10 @@ from qarac.indexing.passages import split
 from qarac.indexing.plan import Plan, is_under, plan, targets
 from qarac.indexing.reports import language_hint, report
 from qarac.indexing.survey import size
+from qarac.inference import Encoder
 from qarac.results import Report
 from qarac.store.protocol import Store
-from qarac.store.records import Codes, Content, File, Passage, Reading, to_codes
-from qarac.vectors.model import Model
+from qarac.store.records import Codes, Content, File, Passage, ReadInfo, to_codes
 
 _BATCH = 256  # Passages encoded together: enough to fill the cores, and little to lose to a kill.
 
@@ -30,7 +30,7 @@ class _Draft:
 
     digest: str
     files: list[File]
-    reading: Reading
+    reading: ReadInfo
     passages: list[Passage]
     tables: Sequence[Table]
 
@@ -75,7 +75,7 @@ def remove(store: Store, paths: Sequence[Path]) -> Report:
 
 
 def carry_out(
-    store: Store, model: Model, todo: Plan, progress: Progress, cluster: str | None = None
+    store: Store, model: Encoder, todo: Plan, progress: Progress, cluster: str | None = None
 ) -> int:
     """Apply a plan, and count the passages encoded. Roots count as incomplete until the end."""
     store.update(
@@ -90,7 +90,7 @@ def carry_out(
     return encoded
 
 
-def _on_cluster(address: str, store: Store, model: Model, todo: Plan, progress: Progress) -> int:
+def _on_cluster(address: str, store: Store, model: Encoder, todo: Plan, progress: Progress) -> int:
     done, encoded, total = 0, 0, todo.size
     for digest, outcome in outcomes(address, model, todo.unread):
         files = todo.unread[digest]
@@ -107,7 +107,7 @@ def _skip(store: Store, files: Sequence[File], problem: str) -> None:
     store.update(files=[replace(file, digest=None, problem=problem) for file in files])
 
 
-def _here(store: Store, model: Model, todo: Plan, progress: Progress) -> int:
+def _here(store: Store, model: Encoder, todo: Plan, progress: Progress) -> int:
     total = todo.size
     done = 0.0
     encoded = 0
@@ -132,9 +132,9 @@ def _here(store: Store, model: Model, todo: Plan, progress: Progress) -> int:
 
 
 def encode_again(
-    store: Store, model: Model, progress: Progress, known: Mapping[str, Codes] | None = None
+    store: Store, model: Encoder, progress: Progress, known: Mapping[str, Codes] | None = None
 ) -> int:
-    """Give every passage a vector from this model. Readers see the old ones until it is done.
+    """Give every passage a vector from this model. Models see the old ones until it is done.
 
     Args:
         known: Its vectors of some texts.
@@ -154,8 +154,8 @@ def encode_again(
     return done
 
 
-def _encode(model: Model, texts: Sequence[str]) -> Codes:
-    return to_codes(model.encode_answers(texts, part="topic"))
+def _encode(model: Encoder, texts: Sequence[str]) -> Codes:
+    return to_codes(model.embed_texts(texts))
 
 
 def _batches(store: Store, todo: Plan) -> Iterator[list[_Draft]]:
@@ -168,7 +168,7 @@ def _batches(store: Store, todo: Plan) -> Iterator[list[_Draft]]:
         except UnreadableError as error:
             _skip(store, files, str(error))
             continue
-        reading = Reading(document.omissions, ocr_available())
+        reading = ReadInfo(document.omissions, ocr_available())
         drafts.append(_Draft(digest, files, reading, split(document), document.tables))
         waiting += len(drafts[-1].passages)
         if waiting >= _BATCH:

@@ -10,7 +10,7 @@ from qarac.documents import ocr_available
 from qarac.errors import InputError
 from qarac.indexing.survey import UNLISTED, size, survey, with_digest
 from qarac.store.protocol import Store
-from qarac.store.records import File, Reading, Root
+from qarac.store.records import File, ReadInfo, Root
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def targets(store: Store, paths: Sequence[Path]) -> Sequence[Path]:
     return paths
 
 
-def _would_gain(digest: str, reading: Reading) -> bool:
+def _would_gain(digest: str, reading: ReadInfo) -> bool:
     """Whether to read a document again. Without OCR, a PDF that had it might lose its scanned pages."""
     is_pdf = digest.endswith(".pdf")
     if not reading.with_tables:

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from qarac.documents.language import is_foreign
 from qarac.indexing.plan import is_under
 from qarac.results import Problem, Report, Status
 from qarac.store.protocol import Store
-from qarac.store.records import File, Reading
+from qarac.store.records import File, ReadInfo
+from qarac.text.language import is_foreign
 
 _SAMPLED = 50  # Documents.
 
@@ -88,7 +88,7 @@ def language_hint(store: Store) -> tuple[str, ...]:
 
 
 def _problems(
-    files: Collection[File], readings: Mapping[str, Reading]
+    files: Collection[File], readings: Mapping[str, ReadInfo]
 ) -> tuple[tuple[Problem, ...], tuple[Problem, ...]]:
     """The files that were skipped, and those that were read only in part."""
     skipped = (Problem(str(file.path), file.problem) for file in files if file.problem)

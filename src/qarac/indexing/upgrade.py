@@ -9,7 +9,7 @@ from qarac.indexing.indexer import carry_out
 from qarac.indexing.plan import Plan
 from qarac.indexing.survey import is_outdated
 from qarac.store.protocol import Store
-from qarac.store.records import File, Reading, by_digest
+from qarac.store.records import File, ReadInfo, by_digest
 
 
 class Upgrade:
@@ -42,14 +42,14 @@ class Upgrade:
             )
             self.notices = (f"The tables in {first}{more} are not read yet. Run `qarac index`.",)
 
-    def _waiting(self) -> dict[File, Reading]:
+    def _waiting(self) -> dict[File, ReadInfo]:
         with self._store.reading():
             old = {key: one for key, one in self._store.readings().items() if not one.with_tables}
             files = self._store.files() if old else []
         return {file: old[file.digest] for file in files if file.digest in old}
 
 
-def _unread(waiting: dict[File, Reading]) -> dict[str, list[File]]:
+def _unread(waiting: dict[File, ReadInfo]) -> dict[str, list[File]]:
     """Those that would give the same text as before. A scan would not, if OCR has gone since."""
     same = (
         file

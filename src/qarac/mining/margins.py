@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from qarac.inference.runtime.checkpoint import Floats
 from qarac.mining.nearest import NEIGHBOURS, Neighbours
-from qarac.runtime.checkpoint import Floats
 
 # Among a handful of sentences, something always stands out. So a pair needs this cosine too.
 _LEAST_COSINE = 0.7

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from qarac.aliases import Progress, StrPath
 from qarac.errors import InputError
+from qarac.inference import Encoder
+from qarac.inference.encoder.model import MULTILINGUAL, load_encoder
+from qarac.inference.runtime.options import Runtime, cache_folder
 from qarac.mining.margins import pairs
 from qarac.mining.nearest import search_for
 from qarac.mining.sides import Side
 from qarac.results import Translation
-from qarac.runtime.options import Runtime, cache_folder
-from qarac.vectors.model import MULTILINGUAL, Model, load
 
 THRESHOLD = 1.1
 
@@ -23,7 +24,7 @@ def mine(
     second: StrPath,
     *,
     min_score: float = THRESHOLD,
-    model: Model | StrPath | None = None,
+    model: Encoder | StrPath | None = None,
     runtime: Runtime | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Iterator[Translation]:
@@ -37,7 +38,7 @@ def mine(
     """
     if not min_score >= 0:
         raise InputError(f"The minimum score must be 0 or more, not {min_score}")
-    encoder = model if isinstance(model, Model) else load(model or MULTILINGUAL, runtime=runtime)
+    encoder = load_encoder(model or MULTILINGUAL, runtime)
     cache_folder().mkdir(parents=True, exist_ok=True)  # The system's /tmp may be in memory.
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(dir=cache_folder()))

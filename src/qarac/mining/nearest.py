@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarac.errors import MissingExtraError
-from qarac.runtime.checkpoint import Floats
+from qarac.inference.encoder.geometry import unit
+from qarac.inference.runtime.checkpoint import Floats
 from qarac.store.records import Codes
-from qarac.vectors.geometry import unit
 
 NEIGHBOURS = 4
 EXACT_PAIRS = 10**10  # Comparing this many takes a tenth of the time that encoding them does.

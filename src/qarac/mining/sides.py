@@ -11,15 +11,16 @@ import apsw
 import numpy as np
 from numpy.typing import NDArray
 
-from qarac.documents import SUFFIXES, Place, parse, read, sentence_spans
+from qarac.documents import SUFFIXES, Place, parse, read
 from qarac.documents.characters import decode
 from qarac.documents.reading import contents
 from qarac.errors import InputError, UnreadableError
 from qarac.indexing.survey import survey
+from qarac.inference import Encoder
 from qarac.results import Source
 from qarac.search.evidence import lasting_id
 from qarac.store.records import File, Root, to_codes
-from qarac.vectors.model import Model
+from qarac.text.sentences import sentence_spans
 
 MAX_SENTENCES = 20_000_000
 
@@ -59,14 +60,14 @@ class Side:
                 f"{path} has {self.count:,} sentences, and the limit is {MAX_SENTENCES:,}"
             )
 
-    def encode(self, model: Model, advance: Callable[[int], None]) -> NDArray[np.int8]:
+    def encode(self, model: Encoder, advance: Callable[[int], None]) -> NDArray[np.int8]:
         """A row of int8 for each sentence, in a file that is mapped into memory."""
         texts = (
             text for (text,) in self._database.execute("SELECT text FROM lines ORDER BY rowid")
         )
         with self._codes.open("wb") as file:
             while batch := list(islice(texts, _BATCH)):
-                file.write(to_codes(model.encode_answers(batch, part="topic")).tobytes())
+                file.write(to_codes(model.embed_texts(batch)).tobytes())
                 advance(len(batch))
         return np.memmap(self._codes, np.int8, "r").reshape(self.count, -1)
 

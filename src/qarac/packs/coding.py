@@ -8,7 +8,7 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from qarac.runtime.tensors import SCALE
+from qarac.inference.runtime.tensors import SCALE
 
 Tensors = Mapping[str, NDArray[Any]]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from qarac.runtime.trained import SHIPPED
+from qarac.inference.runtime.trained import SHIPPED
 
 
 def installed_bytes() -> int:

@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import save_file
 
-from qarac.consistency import verifier
+from qarac.inference import reader, verifier
+from qarac.inference.resolver import resolver
+from qarac.inference.runtime import trained
+from qarac.inference.runtime.checkpoint import FILES, READER, Checkpoint, WeightSource
+from qarac.inference.runtime.tensors import Lazy, joined
+from qarac.inference.runtime.trained import Trained
 from qarac.packs import coding, vocabulary
 from qarac.packs.archive import MAX_MEMBER_BYTES, Archive
 from qarac.packs.fits import Fit
-from qarac.pronouns import resolver
 from qarac.reasoning import splicer
-from qarac.runtime import span_reader, trained
-from qarac.runtime.checkpoint import FILES, READER, Checkpoint, Source
-from qarac.runtime.tensors import Lazy, joined
-from qarac.runtime.trained import Trained
 from qarac.steps import extraction
-from qarac.tables import ranker
+from qarac.tables.programs import ranker
 
 ROLES = ("encoder", "reader", "ranker", "verifier", "pronouns", "splicer", "steps")
 
@@ -37,7 +37,7 @@ class Packer:
     """
 
     def __init__(
-        self, encoder: Source, texts: Callable[[], Iterable[str]], has_tables: bool
+        self, encoder: WeightSource, texts: Callable[[], Iterable[str]], has_tables: bool
     ) -> None:
         self._encoder, self._texts, self._has_tables = encoder, texts, has_tables
         self._used: dict[str, set[int]] = {}
@@ -59,13 +59,13 @@ class Packer:
                 members[f"{role}/head.safetensors"] = coding.encode(wanted, min(8, fit.bits + 1))
         return roles, members
 
-    def _sources(self, fit: Fit) -> dict[str, Source]:
+    def _sources(self, fit: Fit) -> dict[str, WeightSource]:
         folders = {"ranker": ranker.DEFAULT} if self._has_tables else {}
         if fit.small_reader:
-            folders["reader"] = span_reader.SMALL
+            folders["reader"] = reader.SMALL
         if fit.can_check:
             folders |= {
-                "verifier": verifier.DEFAULT,
+                "verifier": trained.SHIPPED / verifier.DEFAULT,
                 "pronouns": resolver.DEFAULT,
                 "splicer": splicer.DEFAULT,
                 "steps": extraction.DEFAULT,
@@ -73,7 +73,7 @@ class Packer:
         own = {role: Trained(folder, role) for role, folder in folders.items()}
         return {"encoder": self._encoder, "reader": Checkpoint(READER), **own}
 
-    def _base(self, base: Source, fit: Fit) -> dict[str, bytes]:
+    def _base(self, base: WeightSource, fit: Fit) -> dict[str, bytes]:
         tokenizer, weights = base.tokenizer(), base.load()
         if base.identity not in self._used:
             self._used[base.identity] = vocabulary.used_by(tokenizer, self._texts())

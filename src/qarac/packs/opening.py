@@ -12,16 +12,16 @@ from pathlib import Path
 
 from safetensors import SafetensorError
 
-from qarac.consistency.listing import DISMISSED
+from qarac.checking.listing import DISMISSED
 from qarac.errors import InputError, QaracError
 from qarac.indexing.tuning import Tuning, save_tuning
+from qarac.inference.encoder.model import load
+from qarac.inference.runtime.checkpoint import fingerprint
+from qarac.inference.runtime.options import cache_folder
 from qarac.packs import coding, models, texts
 from qarac.packs.archive import MAX_MEMBER_BYTES, TEXT, VECTORS, Archive
-from qarac.runtime.checkpoint import fingerprint
-from qarac.runtime.options import cache_folder
-from qarac.store.records import Encoder, Root, to_codes
+from qarac.store.records import EncoderRecord, Root, to_codes
 from qarac.store.sqlite import SqliteStore
-from qarac.vectors.model import load
 
 _DAMAGE = (
     *(ValueError, LookupError, TypeError, AttributeError, EOFError, RecursionError, RuntimeError),
@@ -89,7 +89,7 @@ def _unpack_index(archive: Archive, draft: Path, home: Path) -> None:
     codes = to_codes(coding.decode(archive[VECTORS], MAX_MEMBER_BYTES)["vectors"].astype("float32"))
     store = SqliteStore(draft / "index")
     with store.writing():
-        encoder = Encoder(str(home / "encoder"), load(draft / "encoder").identity)
+        encoder = EncoderRecord(str(home / "encoder"), load(draft / "encoder").identity)
         store.set_encoder(encoder, lambda passages: codes[:0])
         for files, content in texts.decode(archive[TEXT], codes):
             roots = [Root(file.root, complete=True) for file in files]

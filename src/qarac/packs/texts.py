@@ -16,7 +16,7 @@ from qarac.indexing.copying import whole
 from qarac.packs.archive import MAX_MEMBER_BYTES
 from qarac.store.protocol import Store
 from qarac.store.quotables import passage_of, to_rows
-from qarac.store.records import Codes, Content, File, Reading, by_digest
+from qarac.store.records import Codes, Content, File, ReadInfo, by_digest
 
 _MAX_LINE_BYTES = 2 * 10**9
 
@@ -126,5 +126,5 @@ def _held(record: dict[str, Any], codes: Codes) -> Held:
         Table(title, tuple(headers), [Row(a, b, tuple(cells)) for a, b, cells in rows], separator)
         for title, headers, rows, separator in record["tables"]
     ]
-    reading = Reading(tuple(record["omissions"]))
+    reading = ReadInfo(tuple(record["omissions"]))
     return Held(files, Content(record["digest"], reading, passages, codes[: len(passages)], tables))

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from qarac.aliases import Progress
-from qarac.consistency.listing import DISMISSED
+from qarac.checking.listing import DISMISSED
 from qarac.errors import InputError
 from qarac.indexing.survey import is_outdated
 from qarac.indexing.tuning import tuning
+from qarac.inference.encoder.model import Model
 from qarac.packs import archive, coding, texts
 from qarac.packs.fits import FITS, Fit, as_budget
 from qarac.packs.models import Packer
@@ -19,7 +20,6 @@ from qarac.packs.texts import Held
 from qarac.results import Packing
 from qarac.search.retrieval import notices
 from qarac.store.protocol import Store
-from qarac.vectors.model import Model
 
 _SLACK = 0.99  # Aiming just under the room that is left spares a long creep towards it.
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from qarac.arguments import checked_statement
+from qarac.inference.encoder.model import Model, load
 from qarac.reasoning.splicer import Proposal, Splicer
 from qarac.reasoning.splices import as_sentence, overlap, words
 from qarac.results import Conclusion
-from qarac.vectors.model import Model, load
 
 MAX_PREMISE_CHARACTERS = 600
 THRESHOLD = 0.5

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarac.aliases import Span, StrPath
+from qarac.inference.architectures import transformer
+from qarac.inference.runtime.checkpoint import Floats, Weights
+from qarac.inference.runtime.graph import Graph
+from qarac.inference.runtime.marking import Marked, mark
+from qarac.inference.runtime.network import Network
+from qarac.inference.runtime.options import Runtime
+from qarac.inference.runtime.probabilities import sigmoid, softmax
+from qarac.inference.runtime.trained import SHIPPED, Trained
 from qarac.reasoning.splices import LINKS, Splice, word_spans
-from qarac.runtime.chances import sigmoid, softmax
-from qarac.runtime.checkpoint import Floats, Weights
-from qarac.runtime.graph import Graph
-from qarac.runtime.marking import Marked, mark
-from qarac.runtime.network import Network
-from qarac.runtime.options import Runtime
-from qarac.runtime.trained import SHIPPED, Trained
-from qarac.runtime.transformer import Transformer
 
 DEFAULT = SHIPPED / "splicer-1"
 
@@ -70,7 +70,7 @@ class Splicer:
 
 def splicer_graph(graph: Graph, weights: Weights) -> None:
     """scores (batch, tokens, columns)."""
-    model = Transformer(graph, weights.copy_of_base("base"), outliers=True)
+    model = transformer(graph, weights.copy_of_base("base"), outliers=True)
     states = model.encode(graph.input("ids"), graph.input("types"))
     graph.output("scores", model.dense(states, "head", exact=True))
 

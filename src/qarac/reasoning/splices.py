@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from qarac.aliases import Span
-from qarac.runtime.marking import stems
+from qarac.text.words import stems
 
 SINGULAR, PLURAL, NOT, NO = "<singular>", "<plural>", "<not>", "<no>"
 LINKING_WORDS = ("is", "are", "can", "may", "will", "has", "have", "of", "to", "and")

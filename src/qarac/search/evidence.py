@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from qarac.documents.language import is_foreign
 from qarac.results import Source
 from qarac.store.records import File, Passage, Quotable
+from qarac.text.language import is_foreign
 
 _PROSE_IN_A_CELL = 8  # Words.
 

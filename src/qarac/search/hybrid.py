@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qarac.documents.language import is_foreign
 from qarac.indexing.tuning import tuning
-from qarac.runtime.checkpoint import Floats
+from qarac.inference import Encoder
+from qarac.inference.encoder.geometry import unit
+from qarac.inference.runtime.checkpoint import Floats
 from qarac.search.query import Query
 from qarac.search.recent import sentence_vectors
 from qarac.store.protocol import Scope, Store
-from qarac.vectors.geometry import unit
-from qarac.vectors.model import Model
+from qarac.text.language import is_foreign
 
 KEYWORD_WEIGHT = 0.28
 
@@ -40,7 +40,7 @@ def own_weight(store: Store) -> float:
 
 
 def scored(
-    store: Store, model: Model, query: Query, *, weight: float, scope: Scope, depth: int
+    store: Store, model: Encoder, query: Query, *, weight: float, scope: Scope, depth: int
 ) -> tuple[Scored, ...]:
     """The nearest vectors and the best `depth` keyword matches, best first."""
     scores = dict.fromkeys(
@@ -71,7 +71,7 @@ def scored(
 
 
 def _lifts(
-    store: Store, model: Model, query: Query, numbers: Sequence[int], cosines: Floats
+    store: Store, model: Encoder, query: Query, numbers: Sequence[int], cosines: Floats
 ) -> Floats:
     """Across languages there are no keywords to help, and the encoders know sentences best. So a
     leading passage gains some of what its best sentence has over it."""

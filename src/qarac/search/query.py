@@ -7,21 +7,19 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from qarac.arguments import checked_line
-from qarac.documents.language import is_foreign
-from qarac.runtime.checkpoint import Floats
+from qarac.inference import Encoder
+from qarac.inference.encoder.geometry import unit
+from qarac.inference.runtime.checkpoint import Floats
 from qarac.store.protocol import Store
-from qarac.store.terms import UNSPACED, Phrase, terms
-from qarac.vectors.geometry import unit
-from qarac.vectors.model import Model
+from qarac.text.language import is_foreign
+from qarac.text.lexicon import STOP_WORDS
+from qarac.text.words import UNSPACED, Phrase, terms
 
 MAX_QUERY_CHARACTERS = 2000
 
 # A term in this many passages says little, and ranking all of them would be most of a search's time.
 _COMMON = 10_000
 _PRIOR_PASSAGES = 100  # In a tiny index, a word is not common just because it occurs.
-FUNCTION_WORDS = """a about an and are as at be been by can could did do does for from had has have how
-    i in into is it its many me much my of on or our s should that the their there these this those to
-    was we were what when where which who whom whose why will with would you your"""
 _WORD = re.compile(r"\w+(?:[-._/:@+#]+\w+)*[+#]*")
 
 
@@ -57,7 +55,7 @@ class Query:
         return found / sum(self.rarity.values()) if found else 0.0
 
 
-def parse(text: str, store: Store, model: Model) -> Query:
+def parse(text: str, store: Store, model: Encoder) -> Query:
     text = checked_line("query", text, MAX_QUERY_CHARACTERS)
     words, counts = _WORD.findall(text), _frequencies(text, store)
     total = store.count_passages() + _PRIOR_PASSAGES
@@ -65,7 +63,7 @@ def parse(text: str, store: Store, model: Model) -> Query:
     absent = sum(rarity[phrase] for phrase, count in counts.items() if not count)
     return Query(
         text=text,
-        vector=unit(model.encode_questions([text], part="topic"))[0],
+        vector=unit(model.embed_queries([text]))[0],
         rarity=rarity,
         absent=absent / sum(rarity.values()) if absent else 0.0,
         keywords=_keywords(counts),
@@ -82,12 +80,11 @@ def _keywords(counts: dict[Phrase, int]) -> list[Phrase]:
 
 
 def _frequencies(text: str, store: Store) -> dict[Phrase, int]:
-    """How many passages have each phrase. Function words count only if there are no others."""
-    stop = set(FUNCTION_WORDS.split())
+    """How many passages have each phrase. Stop words count only if there are no others."""
     telling = [
         word
         for word in _WORD.findall(text)
-        if word.lower() not in stop or (word.isupper() and len(word) > 1)
+        if word.lower() not in STOP_WORDS or (word.isupper() and len(word) > 1)
     ]
     kept = _WORD.sub(lambda word: word[0] if word[0] in telling or not telling else "", text)
     return {phrase: store.frequency(phrase, _COMMON) for phrase in _phrases(kept)}

@@ -6,11 +6,11 @@ from functools import cache, cached_property, partial
 from typing import Self
 
 from qarac.arguments import checked_fraction
-from qarac.documents.language import is_foreign
 from qarac.errors import InputError
 from qarac.indexing.survey import is_outdated
+from qarac.inference import Encoder, Reranker
+from qarac.inference.encoder.geometry import unit
 from qarac.results import Hit, Hits
-from qarac.runtime.reranker import Reranker
 from qarac.search import hybrid
 from qarac.search.evidence import Evidence
 from qarac.search.query import Query, parse
@@ -18,8 +18,7 @@ from qarac.search.recent import sentence_vectors
 from qarac.search.scope import Within, select
 from qarac.store.protocol import Scope, Store
 from qarac.store.records import File, Passage, Quotable, by_digest
-from qarac.vectors.geometry import unit
-from qarac.vectors.model import Model
+from qarac.text.language import is_foreign
 
 MAX_HITS = 1000
 
@@ -45,7 +44,7 @@ class Retrieval:
     """
 
     store: Store
-    model: Model
+    model: Encoder
     query: Query
     keyword_weight: float
     allowed: frozenset[File] | None = None
@@ -54,7 +53,7 @@ class Retrieval:
     def of(
         cls,
         store: Store,
-        model: Model,
+        model: Encoder,
         query: str,
         *,
         within: Within = None,
@@ -130,7 +129,7 @@ class Retrieval:
 
     def similarities(self, texts: Sequence[str]) -> list[float]:
         """The cosine between the query and each text."""
-        vectors = unit(self.model.encode_answers(texts, part="topic"))
+        vectors = unit(self.model.embed_texts(texts))
         cosines: list[float] = (vectors @ self.query.vector).tolist()
         return cosines
 

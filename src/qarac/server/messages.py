@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from qarac.consistency.checking import MAX_CLAIM_CHARACTERS
+from qarac.checking.checking import MAX_CLAIM_CHARACTERS
 from qarac.reasoning.conclusions import MAX_PREMISE_CHARACTERS
 from qarac.results import Conflict, Hit
 from qarac.search.query import MAX_QUERY_CHARACTERS

@@ -1,4 +1,4 @@
-"""Scores spans as wholes. `qarac.model.steps` is the same in torch.
+"""Scores spans as wholes. `qarac.lab.modules.steps` is the same in torch.
 
 With three views `S`, `E` and `M` of the encoder's states, the span from token `i` to token `j` is
 
@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from qarac.runtime.checkpoint import Floats, Weights
-from qarac.runtime.graph import Graph
-from qarac.runtime.transformer import Transformer
+from qarac.inference.architectures import transformer
+from qarac.inference.runtime.checkpoint import Floats, Weights
+from qarac.inference.runtime.graph import Graph
 
 KINDS = (
     *("none", "open", "tap", "long_press", "type", "switch_on", "switch_off", "scroll", "back"),
@@ -81,6 +81,6 @@ def areas(views: Floats, widths: Floats) -> Floats:
 
 def views_graph(graph: Graph, weights: Weights) -> None:
     """views (batch, tokens, 3 × size)."""
-    model = Transformer(graph, weights.copy_of_base("base"))
+    model = transformer(graph, weights.copy_of_base("base"))
     states = model.encode(graph.input("ids"), graph.input("types"))
     graph.output("views", model.dense(states, "areas.views", exact=True))

@@ -10,14 +10,14 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from qarac.aliases import Span, StrPath
-from qarac.documents import sentence_spans
 from qarac.errors import InputError
+from qarac.inference.runtime.checkpoint import Floats
+from qarac.inference.runtime.network import Network
+from qarac.inference.runtime.options import Runtime
+from qarac.inference.runtime.trained import SHIPPED, Trained, saved_tensors
 from qarac.results import Operation, Step
-from qarac.runtime.checkpoint import Floats
-from qarac.runtime.network import Network
-from qarac.runtime.options import Runtime
-from qarac.runtime.trained import SHIPPED, Trained, saved_tensors
 from qarac.steps.areas import KINDS, Words, areas, views_graph, words
+from qarac.text.sentences import sentence_spans
 
 DEFAULT = SHIPPED / "steps-1"
 MAX_CHARACTERS = 100_000
@@ -30,7 +30,7 @@ _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 _QUOTES = "\"'“”‘’ "
 
 
-class Reading(NamedTuple):
+class ParsedSentence(NamedTuple):
     """A sentence's steps. It may tell the reader to do `more`, such as to sign in or to rinse a filter."""
 
     span: Span
@@ -47,7 +47,7 @@ class Extractor:
         self._source = Trained(Path(name or DEFAULT), "steps")
         self._runtime = runtime or Runtime()
 
-    def read(self, text: str, spans: Sequence[Span] | None = None) -> list[Reading]:
+    def read(self, text: str, spans: Sequence[Span] | None = None) -> list[ParsedSentence]:
         """Each sentence, or each of these spans."""
         if len(text) > MAX_CHARACTERS:
             raise InputError(
@@ -59,7 +59,7 @@ class Extractor:
         for span, tokens, views in zip(spans, read, self._network.run(read, "views"), strict=True):
             marked = list(self._marked(text[slice(*span)], tokens, views))
             steps = tuple(_step(span, *one) for one in marked if one[0] != "other")
-            readings.append(Reading(span, steps, len(steps) < len(marked)))
+            readings.append(ParsedSentence(span, steps, len(steps) < len(marked)))
         return readings
 
     def _marked(

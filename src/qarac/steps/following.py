@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from qarac.aliases import StrPath
 from qarac.errors import InputError
+from qarac.inference.runtime.options import Runtime
 from qarac.results import Action, Step
-from qarac.runtime.options import Runtime
 from qarac.steps.extraction import Extractor
 from qarac.steps.grounding import Grounder
 from qarac.steps.phone import Phone, can_type

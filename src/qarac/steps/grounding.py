@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from qarac.aliases import StrPath
+from qarac.inference.encoder.model import load
+from qarac.inference.runtime.network import Network
+from qarac.inference.runtime.options import Runtime
+from qarac.inference.runtime.probabilities import softmax
+from qarac.inference.runtime.trained import Trained
 from qarac.results import Action, Step
-from qarac.runtime.chances import softmax
-from qarac.runtime.network import Network
-from qarac.runtime.options import Runtime
-from qarac.runtime.trained import Trained
 from qarac.steps import traits
 from qarac.steps.extraction import DEFAULT
 from qarac.steps.screens import Node, Screen
-from qarac.vectors.model import load
 
 THRESHOLD = 0.5
 

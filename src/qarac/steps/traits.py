@@ -13,11 +13,11 @@ from pathlib import Path
 
 import numpy as np
 
-from qarac.runtime.checkpoint import Floats, Weights
-from qarac.runtime.graph import Graph
-from qarac.runtime.marking import stems
-from qarac.runtime.transformer import Transformer
+from qarac.inference.architectures import transformer
+from qarac.inference.runtime.checkpoint import Floats, Weights
+from qarac.inference.runtime.graph import Graph
 from qarac.steps.screens import Node, Screen
+from qarac.text.words import stems
 
 _LIKENESSES = 11
 TRAITS = 4 * _LIKENESSES + 16
@@ -25,7 +25,7 @@ TRAITS = 4 * _LIKENESSES + 16
 _LOOKS = re.compile(
     r"\b(?:the|an?|vertical|horizontal|red|green|blue|icon|button|menu|sign|symbol)\b"
 )
-_FILLERS = frozenset(["the", "a", "an", "of", "my", "your", "this", "and"])
+_FILLERS = stems("the a an of my your this and")
 
 Vectors = Callable[[str], Floats]
 """The encoder's unit vector of any of the `phrases`."""
@@ -64,7 +64,7 @@ def traits(
 
 def screen_graph(graph: Graph, weights: Weights) -> None:
     """logits (batch, objects, 1), from `traits`."""
-    model = Transformer(graph, weights)
+    model = transformer(graph, weights)
     states = model.dense(graph.input("traits", np.float32), "screen.traits")
     for number in range(weights.config["qarac"]["screen_layers"]):
         states = model.layer(states, f"screen.context.layer.{number}")

@@ -96,7 +96,7 @@ class Database:
         self._local.connection = connection
 
     def _migrate(self) -> None:
-        """`schema.sql` makes format 1, and each later format has a script. Readers need none of them."""
+        """`schema.sql` makes format 1, and each later format has a script. Models need none of them."""
         with self.connection:
             for number in range(self.format + 1, FORMAT + 1):
                 script = "schema.sql" if number == 1 else f"migration-{number}.sql"

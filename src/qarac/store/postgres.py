@@ -10,7 +10,7 @@ from qarac.store.protocol import Scope
 from qarac.store.records import Codes
 from qarac.store.relational import RelationalStore
 from qarac.store.server import Server
-from qarac.store.terms import Phrase, terms
+from qarac.text.words import Phrase, terms
 
 _IN_SCOPE = """passage IN (
     SELECT passages.id FROM passages JOIN documents ON documents.id = document WHERE digest = ANY(?)

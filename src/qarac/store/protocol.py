@@ -8,8 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarac.documents.document import Table
-from qarac.store.records import Codes, Content, Encoder, File, Outline, Passage, Reading, Root
-from qarac.store.terms import Phrase
+from qarac.store.records import (
+    Codes,
+    Content,
+    EncoderRecord,
+    File,
+    Outline,
+    Passage,
+    ReadInfo,
+    Root,
+)
+from qarac.text.words import Phrase
 
 Scope = Collection[str] | None
 """The digests of the documents to look in, or None for all."""
@@ -39,14 +48,14 @@ class Store(Protocol):
     def writing(self, *, create: bool = True) -> AbstractContextManager[None]:
         """Become the only writer, first creating the index if it is absent and may be."""
 
-    def encoder(self) -> Encoder | None: ...
+    def encoder(self) -> EncoderRecord | None: ...
 
     def roots(self) -> list[Root]: ...
 
     def files(self, digest: str | None = None) -> list[File]:
         """All files, or those that hold one document."""
 
-    def readings(self) -> dict[str, Reading]:
+    def readings(self) -> dict[str, ReadInfo]:
         """Every document, by digest."""
 
     def count_passages(self) -> int: ...
@@ -100,7 +109,9 @@ class Store(Protocol):
     ) -> None:
         """Save and drop records together. A document that no file holds any longer goes too."""
 
-    def set_encoder(self, encoder: Encoder, encode: Callable[[Sequence[Passage]], Codes]) -> None:
+    def set_encoder(
+        self, encoder: EncoderRecord, encode: Callable[[Sequence[Passage]], Codes]
+    ) -> None:
         """Record the encoder and replace every passage's vector with its own."""
 
     def notes(self, kind: str) -> dict[str, bytes]:

@@ -22,7 +22,7 @@ Codes = NDArray[np.int8]
 
 
 @dataclass(frozen=True, slots=True)
-class Encoder:
+class EncoderRecord:
     """The model behind the stored vectors: the name that loads it, and what it was at the time."""
 
     name: str
@@ -73,7 +73,7 @@ class File:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ReadInfo:
     """How a document was read: what was left out, whether OCR was there, and what was kept."""
 
     omissions: tuple[str, ...] = ()
@@ -142,7 +142,7 @@ class Content:
     """A document ready to store, with a row of `codes` for each passage."""
 
     digest: str
-    reading: Reading
+    reading: ReadInfo
     passages: Sequence[Passage]
     codes: Codes
     tables: Sequence[Table] = ()

@@ -17,15 +17,15 @@ from qarac.store.quotables import passage_of, to_rows
 from qarac.store.records import (
     Codes,
     Content,
-    Encoder,
+    EncoderRecord,
     File,
     Outline,
     Passage,
-    Reading,
+    ReadInfo,
     Root,
 )
 from qarac.store.sql import Sql
-from qarac.store.terms import terms
+from qarac.text.words import terms
 
 _PASSAGES = "SELECT id, start, text, context, sentences FROM passages"
 _FILES = "files JOIN roots ON roots.id = root"
@@ -59,9 +59,9 @@ class RelationalStore(ABC):
     def writing(self, *, create: bool = True) -> AbstractContextManager[None]:
         return self._database.writing(create=create)
 
-    def encoder(self) -> Encoder | None:
+    def encoder(self) -> EncoderRecord | None:
         return next(
-            (Encoder(*row) for row in self._sql("SELECT name, identity FROM encoder")), None
+            (EncoderRecord(*row) for row in self._sql("SELECT name, identity FROM encoder")), None
         )
 
     def roots(self) -> list[Root]:
@@ -82,7 +82,7 @@ class RelationalStore(ABC):
             for root, relative, *rest in rows
         ]
 
-    def readings(self) -> dict[str, Reading]:
+    def readings(self) -> dict[str, ReadInfo]:
         rows = self._sql(f"SELECT digest, {self._reading_columns} FROM documents")
         return {digest: _reading(*rest) for digest, *rest in rows}
 
@@ -168,7 +168,9 @@ class RelationalStore(ABC):
             for digest in filter(None, touched):
                 self._follow_files(digest)
 
-    def set_encoder(self, encoder: Encoder, encode: Callable[[Sequence[Passage]], Codes]) -> None:
+    def set_encoder(
+        self, encoder: EncoderRecord, encode: Callable[[Sequence[Passage]], Codes]
+    ) -> None:
         with self._database.transaction():
             self._sql("UPDATE generation SET number = number + 1; DELETE FROM encoder")
             self._sql("INSERT INTO encoder VALUES (?, ?)", encoder.name, encoder.identity)
@@ -270,8 +272,8 @@ def _key(file: File) -> tuple[bytes, bytes]:
     return os.fsencode(file.root), os.fsencode(file.relative)
 
 
-def _reading(omissions: str, *flags: int) -> Reading:
-    return Reading(tuple(json.loads(omissions)), *map(bool, flags))
+def _reading(omissions: str, *flags: int) -> ReadInfo:
+    return ReadInfo(tuple(json.loads(omissions)), *map(bool, flags))
 
 
 def _row(passage: Passage) -> tuple[int, str, str, str]:

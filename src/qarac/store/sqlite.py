@@ -13,7 +13,7 @@ from qarac.store.protocol import Scope
 from qarac.store.records import Codes
 from qarac.store.relational import RelationalStore
 from qarac.store.signs import SignTable, sign_bits
-from qarac.store.terms import Phrase, terms
+from qarac.text.words import Phrase, terms
 
 T = TypeVar("T")
 

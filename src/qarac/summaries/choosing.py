@@ -7,10 +7,10 @@ from functools import cache
 from typing import NamedTuple
 
 from qarac.errors import InputError
-from qarac.runtime.checkpoint import Floats
+from qarac.inference import Encoder
+from qarac.inference.encoder.geometry import unit
+from qarac.inference.runtime.checkpoint import Floats
 from qarac.summaries.salience import content
-from qarac.vectors.geometry import unit
-from qarac.vectors.model import Model
 
 SENTENCES = 5
 MAX_SENTENCES = 500
@@ -46,12 +46,12 @@ class Option(NamedTuple):
     document: int
 
 
-def choose(options: Sequence[Option], length: Length, model: Model) -> list[int]:
+def choose(options: Sequence[Option], length: Length, model: Encoder) -> list[int]:
     """The places of the chosen options, in their own order."""
 
     @cache
     def vector(row: int) -> Floats:
-        found: Floats = unit(model.encode_answers([options[row].text], part="topic"))[0]
+        found: Floats = unit(model.embed_texts([options[row].text]))[0]
         return found
 
     def repeats(row: int, other: int) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from qarac.consistency.statements import is_statement
+from qarac.checking.statements import is_statement
 from qarac.documents import read
 from qarac.errors import InputError, UnreadableError
 from qarac.indexing.passages import split

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from qarac.store.terms import terms
 from qarac.summaries.salience import content
+from qarac.text.words import terms
 
 _NAME = re.compile(r"\b[A-Z][\w.&-]*(?: [A-Z][\w.&-]*)*")
 _SUBJECT_REACH = 2  # Sentences back, for a subject that the source has as a pronoun by then.

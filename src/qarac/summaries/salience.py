@@ -9,15 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qarac.search.query import FUNCTION_WORDS
-from qarac.store.terms import terms
 from qarac.summaries.material import Line
+from qarac.text.lexicon import FUNCTION_WORDS
+from qarac.text.words import terms
 
 _EMPTY = frozenset(
-    terms(
-        f"""{FUNCTION_WORDS} also after all any before but he her him his if just like more most no not
-        one only other out said says she so some such t than them then they up us very while"""
-    )
+    terms(" ".join([*FUNCTION_WORDS, "any just more no one only said says t us very"]))
 )
 _ANNOUNCING = re.compile(
     r"(?i)\b(?:we (?:\w+ )?(?:propose|present|introduce|develop|show|study|investigate|recommend)"

@@ -3,21 +3,22 @@
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from qarac.aliases import Progress, StrPath
-from qarac.consistency.verifier import Verifier
-from qarac.documents.language import is_foreign
+from qarac.checking.judge import Judge
 from qarac.errors import InputError
+from qarac.inference import Encoder
+from qarac.inference.encoder.model import load_encoder
+from qarac.inference.runtime.options import Runtime
+from qarac.inference.verifier import load_verifier
 from qarac.results import Summary, SummarySentence
-from qarac.runtime.options import Runtime
 from qarac.summaries.choosing import Length, Option, choose
 from qarac.summaries.material import Line, Material, in_files
 from qarac.summaries.salience import salience
 from qarac.summaries.support import Witness
 from qarac.summaries.writing import Writer, pieces, written
-from qarac.vectors.model import Model, load
+from qarac.text.language import is_foreign
 
 _LATER = 0.3  # What a written sentence loses for each one before it: writers lead with the best.
 
@@ -29,7 +30,7 @@ def summarize(
     words: int | None = None,
     writer: Writer | None = None,
     keep_unsupported: bool = False,
-    model: Model | StrPath | None = None,
+    model: Encoder | StrPath | None = None,
     runtime: Runtime | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Summary:
@@ -44,15 +45,15 @@ def summarize(
     length = Length(sentences, words)
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
     material = in_files([Path(path).expanduser().resolve() for path in named])
-    encoder = model if isinstance(model, Model) else load(model, runtime=runtime)
-    summarizer = Summarizer(encoder, partial(Verifier, runtime=runtime))
+    encoder = load_encoder(model, runtime)
+    summarizer = Summarizer(encoder, lambda: Judge(load_verifier(None, runtime)))
     return summarizer.summary(material, length, writer, keep_unsupported, progress)
 
 
 @dataclass(frozen=True)
 class Summarizer:
-    model: Model
-    verifier: Callable[[], Verifier]
+    model: Encoder
+    verifier: Callable[[], Judge]
 
     def summary(
         self,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
-from qarac.consistency.verifier import Statement, Verifier
+from qarac.checking.judge import Judge, Statement
 from qarac.summaries.material import Line
 from qarac.summaries.names import Names
 from qarac.summaries.salience import content
@@ -24,7 +24,7 @@ class Support(NamedTuple):
 class Witness:
     """The lines of one source, against which sentences are checked."""
 
-    def __init__(self, lines: Sequence[Line], verifier: Verifier) -> None:
+    def __init__(self, lines: Sequence[Line], verifier: Judge) -> None:
         self._lines, self._verifier = lines, verifier
         self._words = [content(line.text) for line in lines]
         self._names = Names([line.text for line in lines], self._words)

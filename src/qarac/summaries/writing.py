@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from qarac.documents import sentence_spans
 from qarac.summaries.material import Line
+from qarac.text.sentences import sentence_spans
 
 _WHOLE = re.compile(r"[.!?。！？][\"'”’)]*$")
 
 
 class Writer(Protocol):
-    """An encoder-decoder, such as `qarac.model.writer.Seq2SeqWriter`."""
+    """An encoder-decoder, such as `qarac.lab.modules.writer.Seq2SeqWriter`."""
 
     @property
     def limit(self) -> int:

@@ -8,17 +8,18 @@ from qarac.documents.document import Row
 from qarac.results import Answer, Source
 from qarac.search.evidence import Evidence
 from qarac.store.protocol import Store
-from qarac.tables import followups, working
+from qarac.tables import working
 from qarac.tables.cautions import Caution, cautions, doubted_dates
+from qarac.tables.cells.frame import Frame
 from qarac.tables.engine import Engine, Solution
-from qarac.tables.followups import Earlier
-from qarac.tables.frame import Frame
-from qarac.tables.outputs import Lookup
-from qarac.tables.parts import Links
-from qarac.tables.question import Question
-from qarac.tables.routing import Lead
-from qarac.tables.selections import Condition
-from qarac.tables.strays import stray
+from qarac.tables.programs.outputs import Lookup
+from qarac.tables.programs.parts import Links
+from qarac.tables.programs.selections import Condition
+from qarac.tables.questions import followups
+from qarac.tables.questions.followups import Earlier
+from qarac.tables.questions.parsing import Question
+from qarac.tables.questions.routing import Lead
+from qarac.tables.questions.unlinked import unlinked_words
 
 _LEAST_LEFT = 0.4  # An engine that was mostly careless stays unsure.
 
@@ -47,7 +48,7 @@ class Attempt:
         best = next((one for one in self._solutions if one.result.values or may_decline), None)
         if best is None:
             return refusal()
-        words = stray(links, best) if may_decline else None
+        words = unlinked_words(links, best) if may_decline else None
         is_unmatched = links.question.periods and (words or not best.result.values)
         if is_unmatched and (doubts := doubted_dates(links.frame)):
             return refusal(notices=self._notices(doubts))
@@ -76,7 +77,11 @@ class Attempt:
         best, frame = next(iter(self._solutions), None), self._links.frame
         if not best or not isinstance(best.program.output, Lookup) or best.program.selection.pick:
             return None
-        if len(best.result.rows) != 1 or not best.result.values or stray(self._links, best):
+        if (
+            len(best.result.rows) != 1
+            or not best.result.values
+            or unlinked_words(self._links, best)
+        ):
             return None
         return frame.table.rows[frame.origins[best.result.rows[0]]], best.result.values[0]
 
@@ -85,7 +90,9 @@ class Attempt:
         """Those that ignore a value of the table give way to the others, and leave them their chance."""
         found = self._engine.solve(self._links, self._given)
         named = {at for one in self._links.mentions if one.fit == "whole" for at in one.words}
-        careless = [one for one in found if named.intersection(stray(self._links, one) or ())]
+        careless = [
+            one for one in found if named.intersection(unlinked_words(self._links, one) or ())
+        ]
         left = max(1 - sum(one.confidence for one in careless), _LEAST_LEFT)
         kept = (one for one in found if one not in careless)
         return [one._replace(confidence=min(one.confidence / left, 1)) for one in kept] or found

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from qarac.tables.columns import Doubt, Kind
+from qarac.tables.cells.columns import Doubt, Kind
+from qarac.tables.cells.frame import Frame
 from qarac.tables.engine import Solution
-from qarac.tables.frame import Frame
-from qarac.tables.outputs import Count, Lookup
-from qarac.tables.selections import Selection
+from qarac.tables.programs.outputs import Count, Lookup
+from qarac.tables.programs.selections import Selection
 
 
 class Caution(NamedTuple):

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from qarac.tables.outputs import Result
-from qarac.tables.parts import Links
-from qarac.tables.programs import Program
-from qarac.tables.proposals import proposals
-from qarac.tables.ranker import Ranker
-from qarac.tables.selections import Condition
+from qarac.tables.programs.outputs import Result
+from qarac.tables.programs.parts import Links
+from qarac.tables.programs.program import Program
+from qarac.tables.programs.proposals import proposals
+from qarac.tables.programs.ranker import Ranker
+from qarac.tables.programs.selections import Condition
 
 _RUN = 12
 _NEGLIGIBLE = 0.01

@@ -5,11 +5,11 @@ from typing import Literal
 
 from qarac.documents.document import Row
 from qarac.results import Answer, Cell, Source, UsedRow, Working
-from qarac.tables.columns import Kind
+from qarac.tables.cells.columns import Kind
+from qarac.tables.cells.frame import Frame
 from qarac.tables.engine import Solution
-from qarac.tables.frame import Frame
-from qarac.tables.parts import Links
-from qarac.tables.programs import Program
+from qarac.tables.programs.parts import Links
+from qarac.tables.programs.program import Program
 
 MAX_CITED = 100
 MAX_LISTED = 1000

@@ -8,9 +8,9 @@ import numpy as np
 
 from qarac.answering.confidence import Signals
 from qarac.answering.inquiry import Inquiry, Proposal
-from qarac.answering.understanding.forms import answer_type, is_how_to, is_polar
 from qarac.results import Answer
-from qarac.store.terms import terms
+from qarac.text.questions import answer_type, is_how_to, is_polar
+from qarac.text.words import terms
 
 _NAME = re.compile(r"(?<=\w )[A-Z]\w+")
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from qarac.answering.answerers.rivals import Reading, contenders, rivals
+from qarac.answering.answerers.rivals import CandidateReader, contenders, rivals
 from qarac.answering.answerers.spans import Candidate, read
 from qarac.answering.inquiry import Inquiry, Proposal
 from qarac.answering.shortlist import Prospect
-from qarac.answering.understanding.forms import answer_type, is_how_to, is_polar
-from qarac.answering.wording import normalise
 from qarac.results import Answer
+from qarac.text.questions import answer_type, is_how_to, is_polar
+from qarac.text.words import normalise
 
 _PASSAGES = 3
 _LEAST_CHANCE = 0.08
@@ -58,7 +58,7 @@ def _permitted(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
 
 def _with_others(
     inquiry: Inquiry,
-    reading: Reading,
+    reading: CandidateReader,
     earlier: Sequence[Candidate],
     best: Candidate,
     answer: Answer,
@@ -72,7 +72,7 @@ def _with_others(
         and (other is best or other.signals["margin"] > 0)
         for source in other.sources
     )
-    can_check = inquiry.readers.can_check
+    can_check = inquiry.models.can_check
     return replace(
         answer,
         sources=tuple(dict.fromkeys(agreeing)),

@@ -7,14 +7,14 @@ from heapq import nlargest
 
 from qarac.answering.answerers import excerpt, facts
 from qarac.answering.inquiry import Inquiry, Proposal
-from qarac.answering.understanding.forms import answer_type, as_question
-from qarac.consistency.statements import is_statement
+from qarac.checking.statements import is_statement
 from qarac.results import Answer
-from qarac.runtime.marking import stems
 from qarac.search.evidence import Evidence
-from qarac.search.query import FUNCTION_WORDS
 from qarac.search.retrieval import Retrieval
 from qarac.store.records import Quotable
+from qarac.text.lexicon import STOP_WORDS
+from qarac.text.questions import answer_type, as_question
+from qarac.text.words import stems
 
 _LONGEST = 200  # Characters. The splicer learned from short statements.
 # An excerpt answers, and needs no second step, with this share of the question's wording or, if it
@@ -41,12 +41,12 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
         return
     retrieval = inquiry.question.retrieval
     coverage = inquiry.shortlist[0].signals["coverage"]
-    asked = stems(f"{retrieval.query.text} {FUNCTION_WORDS}")
+    asked = stems(" ".join([retrieval.query.text, *STOP_WORDS]))
     if not (pairs := _pairs(retrieval, asked, coverage)):
         return
     premises = [(one.text, other.text) for one, other in pairs]
     for pair, conclusion in zip(
-        pairs, inquiry.readers.reasoner.conclude(premises, _FOLLOWS), strict=True
+        pairs, inquiry.models.reasoner.conclude(premises, _FOLLOWS), strict=True
     ):
         if conclusion.text and retrieval.query.coverage(conclusion.text) > coverage - _CUT:
             found = _read(inquiry, conclusion.text, conclusion.confidence, pair)
@@ -55,7 +55,7 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
 
 
 def _is_needed(inquiry: Inquiry) -> bool:
-    if not (inquiry.infer and inquiry.readers.can_check and inquiry.windows):
+    if not (inquiry.infer and inquiry.models.can_check and inquiry.windows):
         return False
     if not facts.is_wanted(inquiry) or answer_type(inquiry.question.text) == "explanation":
         return False
@@ -99,7 +99,7 @@ def _read(
     inquiry: Inquiry, conclusion: str, follows: float, pair: tuple[_Fact, _Fact]
 ) -> Proposal | None:
     question, best = inquiry.question, inquiry.shortlist[0].signals
-    span = inquiry.readers.spans.read(as_question(question.text), conclusion)
+    span = inquiry.models.reader.read(as_question(question.text), conclusion)
     if span is None:
         return None
     (similarity,) = question.retrieval.similarities([conclusion])

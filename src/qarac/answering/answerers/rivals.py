@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 from qarac.answering.answerers.spans import Candidate
 from qarac.answering.inquiry import Inquiry
-from qarac.answering.readers import Readers
+from qarac.answering.models import Models
 from qarac.answering.shortlist import Prospect
-from qarac.answering.wording import normalise
-from qarac.consistency.statements import Stated, statements, stored_frame
-from qarac.consistency.verifier import Statement
+from qarac.checking.judge import Statement
+from qarac.checking.statements import Stated, statements, stored_subject
 from qarac.results import Answer
 from qarac.search.retrieval import Retrieval
+from qarac.text.words import normalise
 
-Reading = Callable[[Prospect], Candidate | None]
+CandidateReader = Callable[[Prospect], Candidate | None]
 
 _PASSAGES = 4
 # How far a passage may fall behind the answer's own, and still be worth the reader's time.
@@ -24,7 +24,7 @@ _INCOMPATIBLE = 0.6
 
 
 def contenders(
-    inquiry: Inquiry, prospects: Sequence[Prospect], reading: Reading, best: Candidate
+    inquiry: Inquiry, prospects: Sequence[Prospect], reading: CandidateReader, best: Candidate
 ) -> list[Candidate]:
     """The answers of passages that are nearly as apt as the best."""
     found = (
@@ -40,7 +40,7 @@ def rivals(inquiry: Inquiry, best: Candidate, others: Sequence[Candidate]) -> tu
     for other in others:
         if other.signals["margin"] < min(_MARGIN, best.signals["margin"] - _MARGIN):
             continue
-        if _differs(inquiry.question.retrieval, inquiry.readers, best, other):
+        if _differs(inquiry.question.retrieval, inquiry.models, best, other):
             earlier = found.get(normalise(other.text))
             confidence = inquiry.calibration["fact"].confidence(other.signals)
             found[normalise(other.text)] = Answer(
@@ -63,7 +63,7 @@ def _is_close(inquiry: Inquiry, best: Candidate, prospect: Prospect) -> bool:
     )
 
 
-def _differs(retrieval: Retrieval, readers: Readers, best: Candidate, other: Candidate) -> bool:
+def _differs(retrieval: Retrieval, models: Models, best: Candidate, other: Candidate) -> bool:
     """Two leases are no conflict, but a question that doesn't say which lease has two answers."""
     words = [set(normalise(candidate.text).split()) for candidate in (best, other)]
     if words[0] <= words[1] or words[1] <= words[0]:
@@ -79,10 +79,10 @@ def _differs(retrieval: Retrieval, readers: Readers, best: Candidate, other: Can
             for second in _stated(retrieval, other)
             if not first.is_apart_from(second)
         ]
-    return any(found.refutes >= _INCOMPATIBLE for found in readers.judges.verifier.judge(pairs))
+    return any(found.refutes >= _INCOMPATIBLE for found in models.checkers.judge.judge(pairs))
 
 
 def _stated(retrieval: Retrieval, candidate: Candidate) -> list[Stated]:
     evidence = candidate.evidence
-    found = statements(evidence, stored_frame(retrieval.store, evidence.files[0]), [])
+    found = statements(evidence, stored_subject(retrieval.store, evidence.files[0]), [])
     return [row for row in found if row.sentence.start == candidate.sources[0].start]

@@ -7,24 +7,21 @@ from dataclasses import dataclass
 from qarac.answering.confidence import Signals
 from qarac.answering.inquiry import Inquiry
 from qarac.answering.shortlist import Prospect
-from qarac.answering.understanding import forms
 from qarac.documents import Kind
+from qarac.inference import AnswerSpan
 from qarac.results import Source
-from qarac.runtime.marking import stems
-from qarac.runtime.span_reader import Span
 from qarac.search.evidence import Evidence
-from qarac.search.query import FUNCTION_WORDS
 from qarac.store.records import Passage, Quotable
+from qarac.text import questions as forms
+from qarac.text.dates import MONTHS
+from qarac.text.numbers import numbers
+from qarac.text.words import content_stems, stems
 
 _DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
-_MONTHS = "january|february|march|april|june|july|august|september|october|november|december"
-_NUMBERS = (
-    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty"
-    "|fifty|sixty|ninety|hundred|thousand|million|half|third|quarter|once|twice"
-)
+_MONTHS = "|".join(month for month in MONTHS if month != "may")
 _TIMES = "second|minute|hour|day|week|month|year|centur|annual|daily|before|after|during|when|upon"
 _EXPECTED = {
-    "quantity": re.compile(rf"(?i)\d|\b(?:{_NUMBERS}|{_TIMES})"),
+    "quantity": re.compile(rf"(?i)\d|\b(?:half|quarter|{_TIMES})"),
     "time": re.compile(rf"(?i)\d|\b(?:{_DAYS}|{_MONTHS}|{_TIMES})"),
 }
 _CALENDAR = [re.compile(rf"\b({names})s?\b") for names in (_DAYS, _MONTHS)]
@@ -53,7 +50,7 @@ def read(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
     prefix = f"{passage.context}\n" if passage.context else ""
     # The reader learned from unbroken paragraphs. One space for one break keeps the offsets.
     text = (prefix + passage.text.rstrip()).replace("\n", " ")
-    span = inquiry.readers.spans.read(forms.as_question(question), text, skip=len(prefix))
+    span = inquiry.models.reader.read(forms.as_question(question), text, skip=len(prefix))
     if span is None or (span.margin < _LOWEST_MARGIN and inquiry.min_confidence != 0):
         return None
     start, end = (offset - len(prefix) + passage.start for offset in (span.start, span.end))
@@ -66,12 +63,17 @@ def read(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
         not _is_apparatus(passage, sentences, start, end)
         and not _is_of_another_day(question, sources[0].quote)
         and all(symbol in passage.with_context for symbol in _SYMBOLS.findall(question))
-        and stems(words) - stems(f"{question} {FUNCTION_WORDS}")
+        and content_stems(words) - stems(question)
     )
     if not is_sound and not (inquiry.min_confidence == 0 or _offers_choice(question)):
         return None
     found = _signals(inquiry, prospect, span, words, sentences)
     return Candidate(words, sources, found, evidence)
+
+
+def _is_mistyped(answer: str, answer_type: str) -> bool:
+    is_number = answer_type == "quantity" and any(numbers(answer))
+    return answer_type in _EXPECTED and not (is_number or _EXPECTED[answer_type].search(answer))
 
 
 def _offers_choice(question: str) -> bool:
@@ -105,7 +107,11 @@ def _rival_figures(words: str, sentence: str) -> bool:
 
 
 def _signals(
-    inquiry: Inquiry, prospect: Prospect, span: Span, words: str, sentences: Sequence[Quotable]
+    inquiry: Inquiry,
+    prospect: Prospect,
+    span: AnswerSpan,
+    words: str,
+    sentences: Sequence[Quotable],
 ) -> Signals:
     question, passage = inquiry.question.text, prospect.evidence.passage
     query, wanted = inquiry.question.retrieval.query, forms.answer_type(question)
@@ -113,7 +119,7 @@ def _signals(
     if wanted == "definition" and has_figure:  # "What is the rent?" has only the form of one.
         wanted = "quantity"
     stated = passage.between(sentences[0].start, sentences[-1].end)
-    own = inquiry.readers.reranker.logits(question, [stated])[0] if inquiry.is_reranked else 0.0
+    own = inquiry.models.reranker.logits(question, [stated])[0] if inquiry.is_reranked else 0.0
     return {
         "margin": min(span.margin, _HIGHEST_MARGIN),
         "certainty": span.certainty,
@@ -124,7 +130,7 @@ def _signals(
         "coverage": prospect.signals["coverage"],
         "direct": query.coverage(f"{passage.context} {stated}"),
         "contested": _rival_figures(words, stated),
-        "mistyped": wanted in _EXPECTED and not _EXPECTED[wanted].search(words),
+        "mistyped": _is_mistyped(words, wanted),
         "figure": has_figure,
         "outside_prose": sentences[0].kind in (Kind.CODE, Kind.TERM, Kind.ROW),
         "in_section": bool(sentences[0].place.section),

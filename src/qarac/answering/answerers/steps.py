@@ -7,12 +7,12 @@ from dataclasses import replace
 from qarac.answering.answerers import excerpt
 from qarac.answering.excerpts import surroundings
 from qarac.answering.inquiry import Inquiry, Proposal
-from qarac.answering.understanding.forms import is_how_to
 from qarac.documents import Kind
 from qarac.results import Answer, Instruction
 from qarac.search.evidence import Evidence
 from qarac.steps.extraction import Extractor
 from qarac.store.records import Passage, Quotable
+from qarac.text.questions import is_how_to
 
 _NUMBERING = re.compile(r"(?:[-*•]|(?:Step )?(\d{1,2})[.):])\s+")
 _WARNING = re.compile(r"(?i)\W*(?:never|always|do not|don.t|warning|caution|important)\b")
@@ -24,13 +24,13 @@ Run = Sequence[Quotable]
 
 def propose(inquiry: Inquiry) -> Iterator[Proposal]:
     retrieval = inquiry.question.retrieval
-    if not (is_how_to(inquiry.question.text) and inquiry.readers.can_check and inquiry.windows):
+    if not (is_how_to(inquiry.question.text) and inquiry.models.can_check and inquiry.windows):
         return
     centre = inquiry.windows[0].centre.evidence
     if centre.is_foreign:
         return
     around = replace(centre, passage=surroundings(retrieval.store, centre, _REACH))
-    if found := _procedure(around, centre.passage, inquiry.readers.extractor):
+    if found := _procedure(around, centre.passage, inquiry.models.extractor):
         answer = Answer(
             text="\n".join(f"{number}. {one.text}" for number, one in enumerate(found, 1)),
             confidence=0.0,

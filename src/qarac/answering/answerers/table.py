@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from qarac.answering.inquiry import Inquiry, Proposal
-from qarac.answering.understanding.forms import answer_type, is_how_to
-from qarac.runtime.chances import logit
+from qarac.inference.runtime.probabilities import logit
+from qarac.text.questions import answer_type, is_how_to
 
 _MOSTLY = 0.8  # With this share of the shortlist's chance in rows, the question is about a table.
 

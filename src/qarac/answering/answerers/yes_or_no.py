@@ -8,9 +8,9 @@ from functools import partial
 
 from qarac.answering.confidence import Signals
 from qarac.answering.inquiry import Inquiry, Proposal
-from qarac.answering.understanding.forms import is_personal, is_polar
-from qarac.consistency.checking import THRESHOLD, Finding, findings_in, sides
+from qarac.checking.checking import THRESHOLD, Finding, findings_in, sides
 from qarac.results import Answer, Source
+from qarac.text.questions import is_personal, is_polar
 
 _PASSAGES = 3
 _LEAST_CHANCE = 0.1
@@ -20,10 +20,10 @@ _CONDITION = re.compile(r"(?i)\b(?:if|unless|except|only|provided|but|however|su
 def propose(inquiry: Inquiry) -> Iterator[Proposal]:
     """Where sources differ, the surer side answers and the other is its alternative."""
     question = inquiry.question
-    if not (is_polar(question.text) and inquiry.readers.can_check):
+    if not (is_polar(question.text) and inquiry.models.can_check):
         return
     likely = [one.evidence for one in inquiry.shortlist[:_PASSAGES] if one.chance >= _LEAST_CHANCE]
-    found = findings_in(question.retrieval, likely, inquiry.readers.judges, question.text)
+    found = findings_in(question.retrieval, likely, inquiry.models.checkers, question.text)
     both = zip(
         ("yes", "no"), sides(found, min(THRESHOLD, inquiry.threshold("yes_no"))), strict=True
     )

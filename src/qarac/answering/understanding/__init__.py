@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from qarac.answering.readers import Readers
+from qarac.answering.models import Models
 from qarac.answering.understanding.abbreviations import with_both_forms
 from qarac.answering.understanding.names import named_documents
 from qarac.answering.understanding.padding import without_padding
@@ -34,11 +34,11 @@ class Question:
         return f"{evidence.files[0].label if self.named else ''}\n{evidence.passage.with_context}".strip()
 
 
-def understand(typed: Retrieval, readers: Readers) -> Question:
+def understand(typed: Retrieval, models: Models) -> Question:
     if typed.query.is_foreign:
         return Question(typed.query.text, typed, typed)
     text, corrections = corrected(
-        without_padding(typed.query.text), typed, lambda word: readers.spans.knows_word(word)
+        without_padding(typed.query.text), typed, lambda word: models.reader.knows_word(word)
     )
     named, topic = named_documents(text, typed)
     scoped = typed.among(named) if named else typed

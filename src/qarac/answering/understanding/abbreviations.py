@@ -7,9 +7,9 @@ Long forms are found as in Schwartz and Hearst (2003).
 import re
 from collections.abc import Iterator
 
-from qarac.search.query import FUNCTION_WORDS
 from qarac.search.retrieval import Retrieval
-from qarac.store.terms import terms
+from qarac.text.lexicon import STOP_WORDS
+from qarac.text.words import terms
 
 _WORD = re.compile(r"[A-Za-z]+")
 _DEFINITION = re.compile(r"\((?:the |or )?[\"“]?([A-Z][A-Za-z]{0,4}[A-Z])s?[\"”]?\)")
@@ -17,7 +17,6 @@ _LETTERS = range(2, 7)
 _MOST_WORDS = 30
 _PASSAGES = 6
 _MOST_COUNTED = 200
-_STOP = frozenset(FUNCTION_WORDS.split())
 
 
 def with_both_forms(question: str, search: Retrieval) -> str:
@@ -27,7 +26,7 @@ def with_both_forms(question: str, search: Retrieval) -> str:
         for word in words
         if len(word) in _LETTERS and (word.isupper() or not search.model.knows_word(word.lower()))
     }
-    telling = [word for word in words if word.lower() not in _STOP]
+    telling = [word for word in words if word.lower() not in STOP_WORDS]
     initials = {
         "".join(word[0] for word in telling[start : start + length]).upper()
         for length in _LETTERS[:3]
@@ -49,7 +48,7 @@ def _uses(words: str, search: Retrieval) -> int:
 
 
 def _long_forms(short: str, search: Retrieval) -> Iterator[str]:
-    if short.lower() in _STOP or not search.store.frequency(tuple(terms(short)), 1):
+    if short.lower() in STOP_WORDS or not search.store.frequency(tuple(terms(short)), 1):
         return
     for closing in (")", '")', "”)"):
         for number in search.store.containing(short + closing, _PASSAGES, search.scope):

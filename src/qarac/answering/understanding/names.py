@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from qarac.consistency.statements import title_of
+from qarac.checking.statements import title_of
 from qarac.documents import Kind
-from qarac.search.query import FUNCTION_WORDS
 from qarac.search.retrieval import Retrieval
 from qarac.store.protocol import Store
 from qarac.store.records import File, Passage
-from qarac.store.terms import terms
+from qarac.text.lexicon import STOP_WORDS
+from qarac.text.words import terms
 
 _OWN_SHARE = 0.85  # Of the passages with a name, those in the documents that are called by it.
 _CAPITALISED_SHARE = 0.8
@@ -33,7 +33,6 @@ _PARTY = re.compile(
     r"(?i)\b(?:inc|corp|l\.?l\.?[cp]|ltd|plc|gmbh)\b|\bby\s+and\s+(?:between|among)\b"
     r"|\b(?:agreement|contract|lease)\b[^.]{0,120}\bbetween\b"
 )
-_STOP = frozenset(FUNCTION_WORDS.split())
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def named_documents(question: str, search: Retrieval) -> tuple[frozenset[File], 
     if not files:
         return files, question
     dropped = {at for name in found if not name.is_party for at in _widened(name, words)}
-    if all(at in dropped or word.lower() in _STOP for at, word in enumerate(words)):
+    if all(at in dropped or word.lower() in STOP_WORDS for at, word in enumerate(words)):
         return files, question
     for at in sorted(dropped, reverse=True):
         question = question[: tokens[at].start()] + question[tokens[at].end() :]
@@ -70,7 +69,7 @@ def _names(words: Sequence[str], store: Store) -> Iterator[_Name]:
     joined = ((range(at, at + 2), "".join(pair)) for at, pair in enumerate(pairwise(words)))
     total = store.count_passages()
     for tokens, word in (*single, *joined):
-        if len(word) < 2 or not word.isalpha() or word.lower() in _STOP:
+        if len(word) < 2 or not word.isalpha() or word.lower() in STOP_WORDS:
             continue
         phrase = tuple(terms(word))
         if not 0 < store.frequency(phrase, _COMMON) < min(_COMMON, total):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from string import ascii_lowercase
 
 from qarac.search.retrieval import Retrieval
-from qarac.store.terms import terms
+from qarac.text.words import terms
 
 # A capital marks a name, which must never turn into another person's.
 _CORRECTABLE = re.compile(r"(?<![\w./@'’-])[a-z]{5,24}(?![\w/@'’-]|\.\w)")

@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 from qarac.documents.characters import decode, tidy
 from qarac.documents.document import Block, Document, Kind, Place, Sentence
 from qarac.documents.entries import BULLET, entries, finished, unfinished
-from qarac.documents.sentences import capped, sentence_spans
+from qarac.text.sentences import capped, sentence_spans
 
 _RULE = re.compile(r"\s*([-=~_*#])\1{2,}\s*")
 _BULLET_SIGN = re.compile(r"\s*[-*+–•◦▪‣●]\s+(?=\S)")

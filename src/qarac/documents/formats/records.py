@@ -14,7 +14,7 @@ from qarac.documents.document import Document, Place
 from qarac.documents.entries import finished
 from qarac.documents.grid import Record
 from qarac.documents.limits import check_depth
-from qarac.documents.sentences import paragraph_spans
+from qarac.text.sentences import paragraph_spans
 
 _LONGEST_FIELD = 120
 _MOST_COLUMNS = 100

@@ -1,0 +1,72 @@
+"""CheckingModels a claim against evidence: numbers and dates exactly, and the words by the verifier."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from qarac.checking.alignment import Alignment, align
+from qarac.inference import Entailment, Verifier
+from qarac.inference.verifier import LABELS, load_verifier
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A sentence that can stand alone, with the title, heading and parties that it stands under."""
+
+    text: str
+    context: tuple[str, ...] = ()
+
+
+class Judgement(NamedTuple):
+    """Two chances. What is left over is that the evidence doesn't settle the claim.
+
+    Attributes:
+        label: The likeliest of `LABELS`, if the two are taken to be about the same matter.
+    """
+
+    supports: float
+    refutes: float
+    label: str
+
+    @property
+    def strength(self) -> float:
+        return self.supports + self.refutes
+
+
+class Judge:
+    """Compares statements, with the shipped verifier unless it is given another."""
+
+    def __init__(self, verifier: Verifier | None = None) -> None:
+        self.verifier = load_verifier(verifier)
+
+    def judge(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Judgement]:
+        """Return what each pair's first statement, the evidence, makes of its second, the claim."""
+        prepared = [as_read(*pair) for pair in pairs]
+        found = self.verifier.classify([texts for texts, _ in prepared]) if pairs else []
+        return list(map(_judgement, found, (alignment for _, alignment in prepared)))
+
+
+def as_read(evidence: Statement, claim: Statement) -> tuple[tuple[str, str], Alignment]:
+    """The two texts that the model reads. Context that both share tells it nothing, and is dropped."""
+
+    def labelled(text: str, own: Statement, other: Statement) -> str:
+        labels = ", ".join(label for label in own.context if label not in other.context)
+        return f"[{labels}] {text}" if labels else text
+
+    first = labelled(evidence.text, evidence, claim)
+    alignment = align(first, claim.text)
+    return (first, labelled(alignment.claim, claim, evidence)), alignment
+
+
+def _judgement(found: Entailment, alignment: Alignment) -> Judgement:
+    """A claim that the model takes for a restatement, but whose numbers differ, is refuted."""
+    refutes, supports = (
+        found.contradiction * found.same_matter,
+        found.entailment * found.same_matter,
+    )
+    label = max(LABELS, key=found._asdict().__getitem__)
+    if alignment.is_of_another_time:
+        return Judgement(0.0, 0.0, label)
+    if alignment.clashes:
+        return Judgement(0.0, refutes + supports, label)
+    return Judgement(0.0 if alignment.exceeds else supports, refutes, label)

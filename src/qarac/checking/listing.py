@@ -1,0 +1,89 @@
+"""Contradictions as a person reviews them: marked, grouped, and without those that were dismissed."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+
+from qarac.aliases import Progress
+from qarac.arguments import checked_fraction
+from qarac.checking.conflicts import THRESHOLD, Pair, Scan
+from qarac.errors import NotFoundError
+from qarac.results import Conflict, Conflicts
+from qarac.store.protocol import Store
+from qarac.text.words import unshared_words
+
+DISMISSED = "dismissed"
+
+
+def conflicts(
+    store: Store, scan: Scan, min_confidence: float | None, progress: Progress
+) -> Conflicts:
+    threshold = THRESHOLD if min_confidence is None else min_confidence
+    checked_fraction("minimum confidence", threshold)
+    found = [_conflict(*row) for row in scan.contradictions(progress) if row[0] >= threshold]
+    dismissed = _dismissed(store)
+    shown = _grouped(conflict for conflict in found if conflict.id not in dismissed)
+    hidden = _grouped(conflict for conflict in found if conflict.id in dismissed)
+    return Conflicts(shown, scan.notices, len(hidden))
+
+
+def dismiss(store: Store, scan: Callable[[], Scan], targets: Sequence[Conflict | str]) -> None:
+    """An id stands for its whole group, as the default listing has it."""
+    dismissed = _dismissed(store)
+    wanted = [
+        target for target in targets if isinstance(target, Conflict) or target not in dismissed
+    ]
+    groups = []
+    if any(isinstance(target, str) for target in wanted):
+        found = [_conflict(*row) for row in scan().contradictions(lambda done, total: None)]
+        groups = _grouped(row for row in found if row.confidence >= THRESHOLD) + _grouped(found)
+    chosen = (_named(groups, target) if isinstance(target, str) else target for target in wanted)
+    ids = [row.id for conflict in chosen for row in (conflict, *conflict.repeats)]
+    store.save_notes(DISMISSED, dict.fromkeys(ids, b""))
+
+
+def restore(store: Store) -> None:
+    store.save_notes(DISMISSED, dict.fromkeys(_dismissed(store)))
+
+
+def _grouped(found: Iterable[Conflict]) -> list[Conflict]:
+    """Best first. A pair is a repeat of a better one that has one of its sentences."""
+    groups: list[list[Conflict]] = []
+    by_quote: dict[str, list[Conflict]] = {}
+    for conflict in sorted(found, key=lambda row: -row.confidence):
+        quotes = [_plain(source.quote) for source in (conflict.first, conflict.second)]
+        group = by_quote.get(quotes[0]) or by_quote.get(quotes[1])
+        if group is None:
+            groups.append(group := [])
+        group.append(conflict)
+        by_quote |= dict.fromkeys(quotes, group)
+    return [replace(best, repeats=tuple(others)) for best, *others in groups]
+
+
+def _dismissed(store: Store) -> Collection[str]:
+    with store.reading():
+        return store.notes(DISMISSED).keys()
+
+
+def _named(conflicts: Sequence[Conflict], name: str) -> Conflict:
+    for conflict in conflicts:
+        if any(row.id == name.strip().lower() for row in (conflict, *conflict.repeats)):
+            return conflict
+    raise NotFoundError(f"No conflict has the id {name}")
+
+
+def _conflict(confidence: float, pair: Pair) -> Conflict:
+    first, second = sorted((row.sources[0] for row in pair), key=lambda at: (at.path, at.start))
+    key = "\0".join(sorted(_plain(source.quote) for source in (first, second)))
+    return Conflict(
+        id=hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()[:8],
+        first=first,
+        second=second,
+        confidence=confidence,
+        first_marks=tuple(unshared_words(first.quote, second.quote)),
+        second_marks=tuple(unshared_words(second.quote, first.quote)),
+    )
+
+
+def _plain(quote: str) -> str:
+    return " ".join(quote.split())

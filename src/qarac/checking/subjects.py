@@ -1,0 +1,66 @@
+"""Whom and when a document is about. Two leases, or two years' reports, may differ without conflict."""
+
+import re
+from dataclasses import dataclass, replace
+
+_OPENING = 800  # Characters in which a document says what it is.
+_PERIOD = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d)|(?<![A-Za-z])[QH][1-4](?!\d)")
+_REPORTED = re.compile(r"(?i)\b(?:year end(?:ed|ing)|(?:fiscal|financial) year)[^.\n]{1,24}")
+_ROLE = (
+    r"(?i:landlord|tenant|lessor|lessee|buyer|seller|client|customer|supplier|contractor|employee|"
+    r"employer|borrower|lender|licensee|licensor|insured|policyholder|patient|property|premises)"
+)
+_NAME = r"(?:\d+[A-Za-z]?,? )?[A-Z][\w'’-]*(?:(?:,? |(?<=\b[A-Z])\. | & )[A-Z\d][\w'’-]*)*"
+_PARTIES = (
+    re.compile(rf"(?m)\b{_ROLE}s?(?:: *|, | is )(?:(?:Mr|Mrs|Ms|Dr)\. )?({_NAME})"),
+    re.compile(rf"({_NAME}),? \(\W?(?i:the )?\W?{_ROLE}\W?\)"),
+    re.compile(
+        r"(?i:agreement|contract|lease|tenancy|licen[cs]e)\b[^.]{0,80}?\bbetween "
+        rf"({_NAME})(?:[^.]{{0,80}}? and ({_NAME}))?"
+    ),
+    re.compile(
+        r"(?i:lease|tenancy)\b[^.\n]{0,30}?(?::|,| for| of| at) "
+        rf"((?:Flat|Apartment|Unit) \w+|(?=\d){_NAME})"
+    ),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """Empty fields mean that the document doesn't say.
+
+    Attributes:
+        period: The years and quarters in its name, title or heading.
+        parties: The people, firms and premises that its opening names by their role.
+    """
+
+    period: frozenset[str] = frozenset()
+    parties: tuple[str, ...] = ()
+
+    def under(self, heading: str | None) -> "Subject":
+        return replace(self, period=periods(heading or "") or self.period)
+
+    def is_apart_from(self, other: "Subject") -> bool:
+        mine, theirs = (set(map(str.casefold, subject.parties)) for subject in (self, other))
+        return _diverge(mine, theirs) or _diverge(set(self.period), set(other.period))
+
+
+def subject_of(name: str, title: str, text: str) -> Subject:
+    """From a file's name, and its document's title and text."""
+    opening = text[:_OPENING]
+    reported = " ".join(_REPORTED.findall(opening)[:1])
+    parties = (
+        party for form in _PARTIES for match in form.finditer(opening) for party in match.groups()
+    )
+    return Subject(
+        periods(title) or periods(name) or periods(reported),
+        tuple(dict.fromkeys(filter(None, parties))),
+    )
+
+
+def periods(text: str) -> frozenset[str]:
+    return frozenset(_PERIOD.findall(text))
+
+
+def _diverge(first: set[str], second: set[str]) -> bool:
+    return bool(first - second and second - first)

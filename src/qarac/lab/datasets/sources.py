@@ -1,0 +1,270 @@
+"""What each source gives the training sets."""
+
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, TypeVar
+
+from qarac.errors import InputError
+from qarac.inference.resolver import Resolver
+from qarac.lab.datasets import (
+    categories,
+    claims,
+    gaps,
+    occupations,
+    parallel,
+    people,
+    publishers,
+    rankings,
+    readings,
+    sheet_questions,
+    tabular,
+)
+from qarac.lab.datasets.anaphors import generated
+from qarac.lab.datasets.files import Record, rows
+from qarac.lab.datasets.howto.instructions import instructions
+from qarac.lab.datasets.howto.screens import screens
+from qarac.lab.datasets.overlap import plain, tested_sentences
+from qarac.lab.datasets.passage import Passage
+from qarac.lab.datasets.publishers import Paragraph, Syllogism
+from qarac.lab.datasets.rows import (
+    Inference,
+    Pair,
+    Premises,
+    Question,
+    Row,
+    Rows,
+    Sentence,
+    split_of,
+)
+from qarac.text.sentences import sentence_spans
+
+R = TypeVar("R", bound=Row)
+
+KINDS: tuple[type[Row], ...] = (Sentence, Question, Inference, Pair)
+
+_RENAMINGS = 4
+_AUXILIARY = re.compile(r"\b(is|are|was|were|can|will|must|may)\b(?! n[oe]|n't)")
+
+
+def wikiqa(data: Path) -> Rows:
+    """Sentences as written, and answers with their pronouns resolved over the whole paragraph.
+
+    A train sentence that the test set also has stays as written, so that `prepare` finds and removes it.
+    """
+    splits = {split: publishers.wikiqa(data, split) for split in ("train", "dev")}
+    resolver = Resolver()
+    for split, paragraphs in splits.items():
+        yield from ((split, Sentence(text)) for row in paragraphs for text in row.sentences)
+        tested = tested_sentences(data) if split == "train" else set()
+        answered = [paragraph for paragraph in paragraphs if any(paragraph.labels)]
+        resolved = resolver.resolve_sentences([paragraph.sentences for paragraph in answered])
+        for paragraph, rewritten in zip(answered, resolved, strict=True):
+            sentences = tuple(
+                old if plain(old) in tested else new
+                for old, new in zip(paragraph.sentences, rewritten, strict=True)
+            )
+            yield from ((split, row) for row in _questions(replace(paragraph, sentences=sentences)))
+
+
+def avicenna(data: Path) -> Rows:
+    for split, row in _avicenna_splits(data):
+        texts = filter(None, (row.premise0, row.premise1, row.conclusion))
+        yield from ((split, Sentence(text)) for text in texts)
+        if row.conclusion:
+            yield split, Inference(row.premise0, row.premise1, row.conclusion)
+
+
+def snli(data: Path) -> Rows:
+    for split in ("train", "dev"):
+        for pair in publishers.nli(data, f"snli_1.0_{split}"):
+            yield from (
+                (split, row) for row in (pair, Sentence(pair.sentence0), Sentence(pair.sentence1))
+            )
+
+
+def multinli(data: Path) -> Rows:
+    return (("train", pair) for pair in publishers.nli(data, "multinli_1.0_train"))
+
+
+def qasc(data: Path) -> Rows:
+    return (("train", row) for row in publishers.qasc(data))
+
+
+def squad(data: Path) -> Rows:
+    for entry in publishers.squad(data):
+        text = entry["context"]
+        spans = sentence_spans(text)
+        sentences = tuple(text[start:end] for start, end in spans)
+        found: list[Row] = [Sentence(sentence) for sentence in sentences]
+        for question in entry["qas"]:
+            starts = [answer["answer_start"] for answer in question["answers"]]
+            labels = tuple(any(start <= at < end for at in starts) for start, end in spans)
+            found += _questions(Paragraph(question["question"], sentences, labels))
+        yield from ((split_of(text), row) for row in found)
+
+
+def nq(data: Path) -> Rows:
+    """Real queries and, where a passage opens by defining its title, a question that asks for that."""
+    for entry in publishers.nq(data):
+        title, text = entry["nq_annotated_gold"]["title"], entry["nq_annotated_gold"]["long_answer"]
+        sentences = tuple(" ".join(text[start:end].split()) for start, end in sentence_spans(text))
+        labels = tuple(
+            any(answer in sentence for answer in entry["answers"]) for sentence in sentences
+        )
+        found: list[Row] = [
+            *map(Sentence, sentences),
+            *_questions(Paragraph(entry["question"], sentences, labels)),
+        ]
+        subject = title.partition(" (")[0].lower()
+        opening = re.match(
+            rf"(an? |the )?{re.escape(subject)}\b.{{0,120}}? (is|are|was|were) ", text.lower()
+        )
+        if opening and len(sentences) > 1:
+            found.append(
+                Question(
+                    f"what {opening[2]} {opening[1] or ''}{subject}", sentences[0], sentences[1:]
+                )
+            )
+        yield from ((split_of(title), row) for row in found)
+
+
+def negations(data: Path) -> Rows:
+    """Pairs made by rule from QASC's facts, since captions are rarely denied and never unrelated."""
+    facts = sorted({fact for row in publishers.qasc(data) for fact in (row.premise0, row.premise1)})
+    chance = random.Random(0)
+    for fact in chance.sample(facts, len(facts) // 3):
+        denial = _AUXILIARY.sub(r"\1 not", fact, count=1)
+        if denial != fact:
+            yield "train", Pair(fact, denial, "contradiction")
+            yield "train", Pair(chance.choice([fact, denial]), chance.choice(facts), "neutral")
+
+
+def gap(data: Path) -> Rows:
+    """The pronouns that refer to one of their two names. Train rows recur with other names."""
+    train = publishers.gap(data, "train")
+    copies = people.renamed(train, _RENAMINGS)
+    for split, found in (("train", [*train, *copies]), ("dev", publishers.gap(data, "dev"))):
+        yield from ((split, people.labelled(row)) for row in found if any(row.labels))
+
+
+def anaphors(data: Path) -> Rows:
+    """Pronouns that rules put in or label, in the train passages of GAP, SQuAD and NQ."""
+    train = publishers.gap(data, "train")
+    genders = people.genders(train)
+    others = [
+        *(entry["context"] for entry in publishers.squad(data)),
+        *(entry["nq_annotated_gold"]["long_answer"] for entry in publishers.nq(data)),
+    ]
+    for row in train:
+        passage = Passage(row.text, genders, dict(people.named(row)))
+        yield from (("train", made) for made in generated(passage) if made.pronoun != row.pronoun)
+    for text in others:
+        passage = Passage(" ".join(text.split()), genders, {})
+        yield from ((split_of(text), made) for made in generated(passage))
+
+
+def premises(data: Path) -> Rows:
+    """Avicenna's pairs, and QASC's with a few of their facts paired wrongly."""
+    for split, row in _avicenna_splits(data):
+        yield split, Premises(row.premise0, row.premise1, row.conclusion or "", "avicenna")
+    for found, other in pairwise(sorted(publishers.qasc(data), key=lambda row: row.conclusion)):
+        split = split_of(found.premise0)
+        yield split, Premises(found.premise0, found.premise1, found.conclusion, "qasc")
+        if found.premise0 != other.premise0 and len(found.conclusion) % 4 == 0:
+            yield split, Premises(found.premise0, other.premise0, "", "qasc")
+
+
+def syllogisms(data: Path) -> Rows:
+    return ((split_of(category, 8), row) for category, row in categories.generated())
+
+
+def own(data: Path) -> Rows:
+    """A person's own files, such as `questions.csv`. Every text in them also joins the sentences."""
+    files = own_files(data)
+    if not files:
+        raise InputError(
+            f"{data} has no file named {', '.join(kind.corpus for kind in KINDS)} (.csv, .tsv or .jsonl)"
+        )
+    for path, kind in files.items():
+        for row in rows(path, maker(kind), column=fields(kind)[0].name):
+            texts = (text for name, text in vars(row).items() if name not in ("label", "others"))
+            yield from ((split_of(row.group), made) for made in (row, *map(Sentence, texts)))
+
+
+SOURCES: dict[str, Callable[[Path], Rows]] = {
+    source.__name__: source
+    for group in (
+        (wikiqa, avicenna, snli, multinli, qasc, squad, nq, negations, own),
+        (gap, anaphors, occupations.winobias),
+        (readings.readings, readings.asked, rankings.rankings),
+        (claims.entailments, claims.scifact, claims.restatements, claims.facts),
+        (claims.neighbours, claims.copies),
+        (premises, syllogisms),
+        (instructions, screens),
+        (tabular.wtq, tabular.sqa, sheet_questions.sheets),
+        (parallel.translations, parallel.tatoeba, gaps.summaries, gaps.scitldr),
+    )
+    for source in group
+}
+
+
+def own_files(data: Path) -> dict[Path, type[Row]]:
+    names = {
+        f"{kind.corpus}.{suffix}": kind for kind in KINDS for suffix in ("csv", "tsv", "jsonl")
+    }
+    return {
+        path: names[path.name.lower()]
+        for path in sorted(data.glob("*"))
+        if path.name.lower() in names
+    }
+
+
+def maker(kind: type[R]) -> Callable[[Record], R]:
+    def make(record: Record) -> R:
+        values: Record = {}
+        for field in fields(kind):
+            if field.name == "others":
+                others = record.get("others") or ()
+                values["others"] = (others,) if isinstance(others, str) else tuple(map(str, others))
+            elif field.type is not str:
+                values[field.name] = _frozen(record[field.name])
+            else:
+                value = "" if record[field.name] is None else str(record[field.name]).strip()
+                values[field.name] = value.lower() if field.name == "label" else value
+        return kind(**values)
+
+    return make
+
+
+def avicenna_split(row: Syllogism) -> str:
+    return split_of(row.premise0, 25)  # Premises recur, so each dev row costs several train rows.
+
+
+def _avicenna_splits(data: Path) -> Iterator[tuple[str, Syllogism]]:
+    """The dev split is cut by premise: a train row that shares one with a dev row is dropped."""
+    found = publishers.avicenna(data, "train")
+    held = {
+        premise
+        for row in found
+        if avicenna_split(row) == "dev"
+        for premise in (row.premise0, row.premise1)
+    }
+    for row in found:
+        if avicenna_split(row) == "dev" or held.isdisjoint((row.premise0, row.premise1)):
+            yield avicenna_split(row), row
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _questions(paragraph: Paragraph) -> Iterable[Question]:
+    labelled = list(zip(paragraph.sentences, paragraph.labels, strict=True))
+    others = tuple(sentence for sentence, answers in labelled if not answers)
+    return [
+        Question(paragraph.question, sentence, others) for sentence, answers in labelled if answers
+    ]

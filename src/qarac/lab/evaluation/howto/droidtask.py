@@ -1,0 +1,67 @@
+"""Recorded screens and actions of DroidTask (Wen et al. 2024), and screens of two of Google's apps."""
+
+import tarfile
+from typing import Any, NamedTuple
+
+import yaml
+
+from qarac.lab.datasets.files import find
+from qarac.lab.evaluation.bench import Bench
+from qarac.steps.screens import Screen, parse_screen
+
+_CLASSES = {"input": "EditText", "checkbox": "CheckBox", "button": "Button", "p": "TextView"}
+
+
+class Record(NamedTuple):
+    """A screen, and what a person did on it.
+
+    Attributes:
+        lineage: For each node's number, its id in the recording and those of its ancestors.
+        argument: What was typed, or the way that was scrolled.
+    """
+
+    screen: Screen
+    lineage: list[set[str]]
+    action: str
+    target: str
+    argument: str | None
+
+
+def recordings(bench: Bench) -> dict[str, list[Record]]:
+    """By file name. Google's apps are the dev split."""
+    name = "google-app-screens.tar" if bench.split == "dev" else "droidtask.tar"
+    with tarfile.open(find(bench.data / "pixelhelp", name)) as archive:
+        return {
+            member.name.removeprefix("./"): list(
+                map(_record, yaml.load(file, yaml.CSafeLoader)["records"])
+            )
+            for member in archive
+            if member.name.endswith(".yaml") and (file := archive.extractfile(member))
+        }
+
+
+def _record(entry: dict[str, Any]) -> Record:
+    """The recording's simplified tags, which have no bounds, are written as `uiautomator` would."""
+    from lxml import etree
+
+    root = etree.Element("hierarchy")
+    root.append(etree.fromstring(entry["State"].encode(), etree.XMLParser(resolve_entities=False)))
+    nodes = list(root.iterdescendants())
+    lineage = [{one.get("id", "") for one in (node, *node.iterancestors())} for node in nodes]
+    for node in nodes:
+        flags = {
+            "clickable": node.tag in ("button", "checkbox", "input"),
+            "checkable": node.tag == "checkbox",
+            "checked": node.get("status") == "selected",
+            "scrollable": node.tag == "scrollbar",
+        }
+        node.attrib.update({name: str(value).lower() for name, value in flags.items()})
+        node.set("class", _CLASSES.get(node.tag, node.tag))
+        node.set("text", node.text or "")
+        node.set("content-desc", node.get("alt", ""))
+        node.set("resource-id", node.get("resource_id", ""))
+    argument = entry.get("Input") or (entry.get("ActionDetails") or {}).get("direction")
+    screen = parse_screen(etree.tostring(root))
+    return Record(
+        screen, lineage, entry["Action"], str(entry["Choice"]), argument and str(argument)
+    )

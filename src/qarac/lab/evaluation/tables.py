@@ -1,0 +1,123 @@
+"""Scores `ask` on tables: WikiTableQuestions, SQA, and the business sheets that ship with qarac."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+
+from qarac.index import Index
+from qarac.inference.runtime.options import cache_folder
+from qarac.lab.datasets import files, tabular
+from qarac.lab.datasets.denotations import matches
+from qarac.lab.datasets.rows import TableQuestion
+from qarac.lab.evaluation.bench import Bench, Figures, write_folder
+from qarac.results import Answer
+
+BUSINESS = Path(__file__).with_name("business")
+
+
+def score_tables(bench: Bench) -> Figures:
+    return {"wtq": score_wtq(bench), "sqa": score_sqa(bench), "business": score_business(bench)}
+
+
+def score_wtq(bench: Bench) -> Figures:
+    """The test split is the publisher's dev set, and the dev split is tables kept out of training.
+
+    The training set `pristine-seen-tables` has other questions on most of the publisher's dev tables.
+    """
+    asked, seen = wtq_questions(bench)
+    index, folder = indexed_tables(bench, f"wtq-{bench.split}", asked)
+    forced, given = {}, {}
+    for row in bench.each("WikiTableQuestions", asked):
+        ask = partial(index.ask, row.question, within=folder / f"{table_name(row)}.csv")
+        forced[row] = has_values(ask(min_confidence=0), row.answers)
+        if (answer := ask()).text is not None:
+            given[row] = has_values(answer, row.answers)
+
+    def scores(rows: list[TableQuestion]) -> Figures:
+        answered = [given[row] for row in rows if row in given]
+        return {
+            "questions": len(rows),
+            "right_never_declining": fmean([forced[row] for row in rows] or [0]),
+            "answered": len(answered) / max(len(rows), 1),
+            "right_of_answered": fmean(answered or [0]),
+        }
+
+    return scores(asked) | {
+        "unseen_tables": scores([row for row in asked if row.table not in seen])
+    }
+
+
+def wtq_questions(bench: Bench) -> tuple[list[TableQuestion], set[str]]:
+    """Those of the bench's split, and the tables that the ranker learned from."""
+    learned = tabular.wikitablequestions(bench.data, *tabular.WTQ_TRAIN)
+    seen = {row.table for row in learned if tabular.split(row) == "train"}
+    if bench.split == "dev":
+        return bench.sampled([row for row in learned if row.table not in seen]), seen
+    return bench.sampled(tabular.wikitablequestions(bench.data, "random-split-1-dev.tsv")), seen
+
+
+def score_sqa(bench: Bench) -> Figures:
+    """Each question follows up the answer that qarac gave to the one before, and none is declined."""
+    name = f"random-split-1-{'train' if bench.split == 'dev' else 'dev'}.tsv"
+    sequences = bench.sampled(tabular.sequences(bench.data, name), 784)
+    index, folder = indexed_tables(bench, f"sqa-{bench.split}", [first for first, *_ in sequences])
+    outcomes = []
+    for sequence in bench.each("SQA", sequences):
+        before, right = None, []
+        for row in sequence:
+            answer = index.ask(
+                row.question, within=before or folder / f"{table_name(row)}.csv", min_confidence=0
+            )
+            before = answer if answer.working else before
+            right.append(has_values(answer, row.answers))
+        outcomes.append(right)
+    return {
+        "questions": sum(map(len, outcomes)),
+        "right": fmean(one for right in outcomes for one in right),
+        "whole_sequences": fmean(map(all, outcomes)),
+        "by_position": {
+            str(at + 1): fmean(right[at] for right in outcomes if at < len(right))
+            for at in range(min(4, max(map(len, outcomes))))
+        },
+    }
+
+
+def score_business(bench: Bench) -> Figures:
+    """At the defaults, with all the sheets in one index. Where there is no answer, declining is right."""
+    index = bench.index_of(BUSINESS / "sheets")
+    rows = bench.sampled(
+        files.rows(BUSINESS / "questions.tsv", dict, encoding="utf-8", quoted=False)
+    )
+    by_kind, with_file, wrong = defaultdict(list), [], 0
+    for row in bench.each("Business sheets", rows):
+        expected = row["answer"].split("|") if row["answer"] else []
+        answer = index.ask(row["question"])
+        by_kind[row["kind"]].append(right := has_values(answer, expected))
+        wrong += answer.text is not None and not right
+        with_file.append(has_values(index.ask(row["question"], within=row["file"]), expected))
+    return {
+        "questions": len(rows),
+        "right": fmean(one for own in by_kind.values() for one in own),
+        "wrong": wrong / len(rows),
+        "right_with_the_file_named": fmean(with_file),
+        "by_kind": {kind: f"{sum(own)} of {len(own)}" for kind, own in sorted(by_kind.items())},
+    }
+
+
+def has_values(answer: Answer, expected: Sequence[str]) -> bool:
+    if answer.text is None:
+        return not expected
+    return matches(answer.working.values if answer.working else [answer.text], expected)
+
+
+def table_name(row: TableQuestion) -> str:
+    return f"t{zlib.crc32(row.table.encode()):08x}"
+
+
+def indexed_tables(bench: Bench, name: str, rows: Iterable[TableQuestion]) -> tuple[Index, Path]:
+    tables = {table_name(row): row.table for row in rows}
+    folder = write_folder(cache_folder() / "evaluation" / name, tables, ".csv")
+    return bench.index_of(folder), folder

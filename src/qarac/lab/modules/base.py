@@ -1,0 +1,101 @@
+"""A pretrained transformer as a torch module, trainable whole or through low-rank adapters."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor, nn
+from torch.nn.functional import linear, pad
+
+from qarac.inference.architectures import architecture_of
+from qarac.inference.runtime.checkpoint import Weights
+from qarac.inference.runtime.trained import saved_tensors
+from qarac.lab.modules.tokens import Tokens
+
+_CPU_GROUP_TOKENS = 512
+
+
+class Adapted(nn.Module):
+    """A linear layer with the weight `W + up · down`, which starts equal to `W` (LoRA)."""
+
+    def __init__(self, layer: nn.Linear, *, rank: int) -> None:
+        super().__init__()
+        outputs, inputs = layer.weight.shape
+        self.weight, self.bias = layer.weight, layer.bias
+        self.up = nn.Parameter(torch.zeros(outputs, rank))
+        self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
+
+    def forward(self, x: Tensor) -> Tensor:
+        # Merging the two first would cost a gradient the size of W.
+        return linear(x, self.weight, self.bias) + linear(linear(x, self.down), self.up)
+
+
+def pretrained(
+    weights: Weights, *, adapter_rank: int = 0, causal: bool = False, layers: int = 0
+) -> Any:
+    """A new copy of the base, or of its first `layers` layers."""
+    architecture_of(weights)  # Refuses a base that the runtime could not run afterwards.
+    changes = {"is_decoder": causal, "use_cache": False} | (
+        {"num_hidden_layers": layers} if layers else {}
+    )
+    settings: dict[str, Any] = weights.config | changes
+    config = transformers.AutoConfig.for_model(**settings)
+    base: nn.Module = transformers.AutoModel.from_config(
+        config, add_pooling_layer=False, dtype=torch.float32
+    )
+    base.load_state_dict({name: torch.tensor(weights[name]) for name in base.state_dict()})
+    if adapter_rank:
+        add_adapters(base, adapter_rank)
+    return base
+
+
+def add_adapters(base: nn.Module, rank: int) -> None:
+    """Freeze all but the biases and the layer norms, which are few, and adapt each linear layer."""
+    for parameter in base.parameters():
+        parameter.requires_grad = parameter.ndim == 1
+    for name, layer in list(base.named_modules()):
+        if isinstance(layer, nn.Linear) and name != "lm_head":
+            base.set_submodule(name, Adapted(layer, rank=rank))
+
+
+def markable(weights: Weights, *, adapter_rank: int, layers: int = 0) -> Any:
+    """A copy of the base whose two segment embeddings start equal, and learn to mark tokens."""
+    base = pretrained(weights, adapter_rank=adapter_rank, layers=layers)
+    segment = torch.tensor(weights["embeddings.token_type_embeddings.weight"][0])
+    base.embeddings.token_type_embeddings = nn.Embedding.from_pretrained(
+        segment.repeat(2, 1), freeze=False
+    )
+    return base
+
+
+def word_vectors(base: nn.Module, tokens: Tokens, marks: Tensor | None = None) -> Tensor:
+    """(batch, tokens, width). A CPU takes the rows in groups of like length, to skip most padding."""
+    ids, mask = tokens
+    lengths = mask.sum(dim=1)
+    order = lengths.argsort(stable=True)
+    groups = -(-mask.numel() // _CPU_GROUP_TOKENS) if ids.is_cpu else 1
+    states = []
+    for rows in order.chunk(groups):
+        longest = int(lengths[rows[-1]])
+        types = None if marks is None else marks[rows, :longest]
+        found = base(ids[rows, :longest], mask[rows, :longest], types).last_hidden_state
+        states.append(pad(found, (0, 0, 0, ids.shape[1] - longest)))
+    return torch.cat(states)[order.argsort()]
+
+
+def trained_tensors(module: nn.Module) -> dict[str, nn.Parameter]:
+    """What training changes, under the names that `Weights.copy_of_base` looks for."""
+    return {
+        re.sub(r"\.(up|down)$", r".weight.\1", name): parameter
+        for name, parameter in module.named_parameters()
+        if parameter.requires_grad
+    }
+
+
+def load_model(folder: Path, module: nn.Module) -> None:
+    """Give a module the weights that a finished run of the same shape saved."""
+    saved = saved_tensors(folder)
+    for name, parameter in trained_tensors(module).items():
+        parameter.data.copy_(torch.tensor(saved[name]))

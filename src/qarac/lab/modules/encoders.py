@@ -1,0 +1,69 @@
+"""The question encoder QE and the answer encoder AE."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from qarac.inference.encoder.architecture import (
+    COUNT_SCALE,
+    STANCE_SCALE,
+    WORDING_SCALE,
+    Architecture,
+)
+from qarac.inference.runtime.checkpoint import Weights
+from qarac.lab.modules.base import pretrained, word_vectors
+from qarac.lab.modules.pooling import GlobalAttentionPooling
+from qarac.lab.modules.tokens import Texts, Tokens
+from qarac.lab.modules.wording import WordingCode
+
+
+class Encoders(nn.Module):
+    """One base under two pooling heads. As first specified, the topic is the whole vector."""
+
+    def __init__(
+        self, *, weights: Weights, shape: Architecture, wording: WordingCode | None
+    ) -> None:
+        super().__init__()
+        width = weights.config["hidden_size"]
+        self.shape = shape
+        self.base = pretrained(weights, adapter_rank=shape.adapter_rank)
+        self.question_head = GlobalAttentionPooling(width=width)
+        self.answer_head = GlobalAttentionPooling(width=width)
+        self.wording = wording
+        if shape.stance_size:
+            self.stance_base = (
+                pretrained(weights, adapter_rank=shape.adapter_rank)
+                if shape.stance_base
+                else self.base
+            )
+            self.stance_head = GlobalAttentionPooling(width=width)
+            self.stance = nn.Linear(width, shape.stance_size)
+
+    def question_topic(self, tokens: Tokens) -> Tensor:
+        """(batch, width)."""
+        return self._topic(self.question_head, tokens)
+
+    def answer_topic(self, tokens: Tokens) -> Tensor:
+        """(batch, width)."""
+        return self._topic(self.answer_head, tokens)
+
+    def answer_stance(self, tokens: Tokens) -> Tensor:
+        """The part of `AE` that consistency compares."""
+        if not self.shape.stance_size:
+            return self.answer_topic(tokens)
+        pooled = self.stance_head(word_vectors(self.stance_base, tokens), tokens.mask)
+        return normalize(self.stance(normalize(pooled)))
+
+    def answer(self, texts: Texts) -> Tensor:
+        """`AE(text)`: every part that the decoder reads, end to end."""
+        parts = [self.answer_topic(texts.read)]
+        if self.shape.stance_size:
+            parts.append(self.answer_stance(texts.read) * STANCE_SCALE)
+        if self.wording is not None:
+            parts.append(torch.full_like(parts[0][:, :1], COUNT_SCALE))
+            parts.append(self.wording(texts.written) * WORDING_SCALE)
+        return torch.cat(parts, dim=1)
+
+    def _topic(self, head: GlobalAttentionPooling, tokens: Tokens) -> Tensor:
+        topic: Tensor = head(word_vectors(self.base, tokens), tokens.mask)
+        return normalize(topic) if self.shape.unit_length else topic

@@ -1,0 +1,137 @@
+"""The folder of a training run: its checkpoint, its curves and the model. Nothing in it is a pickle."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save, save_file
+from torch import nn
+
+from qarac.errors import InputError
+from qarac.inference.runtime.tensors import SCALE
+from qarac.inference.runtime.trained import FORMAT, MANIFEST, TENSORS
+from qarac.lab.modules.base import trained_tensors
+from qarac.lab.training.recipe import Recipe
+
+_FEW_ROWS = 8  # So small a matrix is an output layer or a table of marks, and keeps its precision.
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The mean of each loss and score: on the steps since the last report, and on dev data."""
+
+    step: int
+    train: dict[str, float]
+    dev: dict[str, float]
+
+
+class RunFolder:
+    def __init__(self, path: Path, recipe: Recipe) -> None:
+        self.path = path
+        self._recipe = recipe
+        self._checkpoint = path / "checkpoint.safetensors"
+
+    def is_finished(self) -> bool:
+        """Whether the folder holds the model of this very recipe."""
+        manifest = self.path / MANIFEST
+        if not manifest.exists():
+            return False
+        saved = json.loads(manifest.read_bytes())
+        return Recipe(task=saved["task"], model=saved["model"], **saved["training"]) == self._recipe
+
+    def refuse_if_finished(self) -> None:
+        if (self.path / MANIFEST).exists() and not self._checkpoint.exists():
+            raise InputError(
+                f"{self.path} already holds a trained model. Choose another output folder."
+            )
+
+    def resume(self, module: nn.Module, optimizer: torch.optim.Optimizer) -> list[Scores]:
+        """Restore the last checkpoint, if there is one, and return the history up to it."""
+        self.refuse_if_finished()
+        if not self._checkpoint.exists():
+            return []
+        try:
+            with safe_open(self._checkpoint, "pt") as saved:
+                if Recipe(**json.loads(saved.metadata()["recipe"])) != self._recipe:
+                    raise InputError(
+                        f"{self.path} holds a run of another recipe. Choose another output folder."
+                    )
+                names = set(saved.keys())
+                for name, parameter in trained_tensors(module).items():
+                    parameter.data.copy_(saved.get_tensor(name))
+                    optimizer.state[parameter] = {
+                        kind: saved.get_tensor(f"{name}:{kind}").to(parameter.device)
+                        for kind in ("step", "exp_avg", "exp_avg_sq")
+                        if f"{name}:{kind}" in names  # A part that no loss uses has no moments.
+                    }
+                return [Scores(**entry) for entry in json.loads(saved.metadata()["history"])]
+        except SafetensorError as error:
+            raise InputError(f"{self._checkpoint} can't be read: {error}") from error
+
+    def save_checkpoint(
+        self, module: nn.Module, optimizer: torch.optim.Optimizer, history: list[Scores]
+    ) -> None:
+        tensors = {}
+        for name, parameter in trained_tensors(module).items():
+            tensors[name] = parameter.data
+            tensors |= {
+                f"{name}:{kind}": value for kind, value in optimizer.state[parameter].items()
+            }
+        entries = json.dumps(history, default=asdict, indent=1)
+        metadata = {
+            "format": str(FORMAT),
+            "recipe": json.dumps(asdict(self._recipe)),
+            "history": entries,
+        }
+        self._replace(self._checkpoint.name, lambda path: save_file(tensors, path, metadata))
+        self._replace("history.json", lambda path: path.write_text(entries))
+        self._replace("curves.png", lambda path: _plot(history, path))
+
+    def save_model(self, module: nn.Module) -> None:
+        """Write what the runtime loads. The checkpoint has then done its job."""
+        tensors = {}
+        for name, parameter in trained_tensors(module).items():
+            values = parameter.data.half()
+            is_large = values.ndim == 2 and len(values) > _FEW_ROWS
+            if is_large and name.startswith(tuple(self._recipe.int8)):
+                scale = values.float().abs().amax(1, keepdim=True).clamp(min=1e-9) / 127
+                tensors[name + SCALE], values = scale, (values / scale).round().to(torch.int8)
+            tensors[name] = values
+        manifest = json.dumps(self._manifest(), indent=2) + "\n"
+        self._replace(TENSORS, lambda path: path.write_bytes(save(tensors)))
+        self._replace(MANIFEST, lambda path: path.write_text(manifest))
+        self._checkpoint.unlink()
+
+    def _manifest(self) -> dict[str, object]:
+        recipe = asdict(self._recipe)
+        task, model, _ = (recipe.pop(name) for name in ("task", "model", "then"))
+        return {"format": FORMAT, "task": task, "model": model, "training": recipe}
+
+    def _replace(self, name: str, write: Callable[[Path], object]) -> None:
+        """A file is always its old self or its new self, whenever the run is killed."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        draft = self.path / f"draft-{name}"
+        write(draft)
+        draft.replace(self.path / name)
+
+
+def _plot(history: list[Scores], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    names = list(history[-1].dev)
+    rows = -(-len(names) // 4)
+    figure = Figure(figsize=(12, 2.6 * rows), layout="constrained")
+    for number, name in enumerate(names, 1):
+        axes = figure.add_subplot(rows, 4, number, title=name.replace("_", " "), xlabel="step")
+        for split in ("train", "dev"):
+            points = [
+                (entry.step, getattr(entry, split)[name])
+                for entry in history
+                if getattr(entry, split)
+            ]
+            axes.plot(*zip(*points, strict=True), marker=".", label=split)
+    figure.axes[0].legend()
+    figure.savefig(path, dpi=80)

@@ -1,0 +1,1 @@
+"""What each recipe trains: a task gives the training loop its module and its batches."""

@@ -1,0 +1,114 @@
+"""Batches for the four QARAC objectives."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from qarac.inference.encoder.architecture import Architecture
+from qarac.inference.encoder.spelling import Spelling
+from qarac.inference.runtime.checkpoint import Checkpoint
+from qarac.lab import datasets
+from qarac.lab.datasets.rows import AGREEMENT, Inference, Pair, Question, Row, Sentence
+from qarac.lab.modules.corrected import CORRECTIONS, CorrectedTrainerModel, Extras
+from qarac.lab.modules.tokens import Texts, Tokens, padded
+from qarac.lab.modules.trainer import Batch, TrainerModel
+from qarac.lab.training.recipe import Recipe, checked
+from qarac.lab.training.tasks.protocol import Draw
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sizes:
+    """Rows in a batch, for each process. Texts are cut to `max_tokens`, and paragraphs to twice that.
+
+    Attributes:
+        distractors: Wrong sentences for each question, for the ranking loss.
+        paragraphs: Whole paragraphs, for the anchor loss.
+    """
+
+    sentences: int
+    questions: int
+    reasoning: int
+    consistency: int
+    distractors: int = 1
+    paragraphs: int = 1
+    max_tokens: int = 64
+
+    def __post_init__(self) -> None:
+        if min(vars(self).values()) < 1:
+            raise ValueError("every size must be at least 1")
+
+
+class QaracTask:
+    def __init__(self, recipe: Recipe, folder: Path) -> None:
+        shape = checked(Architecture, recipe.model, "[model]")
+        self._sizes = checked(Sizes, recipe.batch, "[batch]")
+        self._rows: dict[tuple[type[Row], str], list[Row]] = {
+            (kind, split): datasets.load(folder, kind, split)
+            for kind in (Sentence, Question, Inference, Pair)
+            for split in ("train", "dev")
+        }
+
+        checkpoint = Checkpoint(shape.base)
+        weights, tokenizer = checkpoint.load(), checkpoint.tokenizer()
+        spelling = Spelling(tokenizer)
+        self._read = cache(lambda text: tokenizer.encode(text).ids)
+        self._write = cache(lambda text: spelling.tokens(text)[0])
+        self._pad, self._longest = weights.config["pad_token_id"], weights.max_tokens
+        self._corrected = any(name in recipe.losses for name in CORRECTIONS)
+        self.module = (CorrectedTrainerModel if self._corrected else TrainerModel)(
+            weights=weights, shape=shape
+        )
+
+    def batch(self, draw: Draw) -> tuple[Any, ...]:
+        sizes = self._sizes
+
+        def drawn(kind: type[Row], count: int, *texts: str) -> list[Any]:
+            rows = self._rows[kind, draw.split]
+            return draw.similar_rows(
+                rows, count, lambda row: max(len(getattr(row, text)) for text in texts)
+            )
+
+        sentences = drawn(Sentence, sizes.sentences, "text")
+        questions = drawn(Question, sizes.questions, "answer")
+        inferences = drawn(Inference, sizes.reasoning, "premise0", "premise1")
+        pairs = drawn(Pair, sizes.consistency, "sentence0", "sentence1")
+        batch = Batch(
+            sentence=self._texts([row.text for row in sentences]),
+            question=self._tokens(row.question for row in questions),
+            answer=self._tokens(row.answer for row in questions),
+            premise0=self._texts([row.premise0 for row in inferences]),
+            premise1=self._texts([row.premise1 for row in inferences]),
+            conclusion=self._texts([row.conclusion for row in inferences]).written,
+            statement0=self._tokens(row.sentence0 for row in pairs),
+            statement1=self._tokens(row.sentence1 for row in pairs),
+            agreement=torch.tensor([AGREEMENT[row.label] for row in pairs]),
+        )
+        if not self._corrected:
+            return (batch,)
+
+        near = [
+            text
+            for row in questions
+            for text in draw.random.sample(row.others, min(len(row.others), sizes.distractors))
+        ]
+        answers = {row.answer for row in questions}
+        distractors = [text for text in near if text not in answers] or [sentences[0].text]
+        paragraphs = (" ".join([row.answer, *row.others]) for row in questions[: sizes.paragraphs])
+        return batch, Extras(
+            self._tokens(distractors), self._tokens(paragraphs, 2 * sizes.max_tokens)
+        )
+
+    def _tokens(self, texts: Iterable[str], limit: int | None = None) -> Tokens:
+        return self._padded([self._read(text) for text in texts], limit)
+
+    def _texts(self, texts: list[str]) -> Texts:
+        return Texts(self._tokens(texts), self._padded([self._write(text) for text in texts], None))
+
+    def _padded(self, rows: list[list[int]], limit: int | None) -> Tokens:
+        return padded(
+            rows, pad=self._pad, limit=min(limit or self._sizes.max_tokens, self._longest)
+        )

@@ -1,0 +1,155 @@
+"""Which of a question's words name a column, and which a value."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from qarac.tables.cells.frame import Frame
+from qarac.tables.questions.parsing import STOP, Question
+from qarac.text.lexicon import LISTS
+from qarac.text.words import terms
+
+_MOST_MENTIONS = 14
+_SHORTEST_PREFIX = 3
+_ALIKE = {
+    term: frozenset(terms(group))
+    for group in re.split(r"[|\n]", LISTS["table_synonyms"])
+    for term in terms(group)
+    if len(term) > 1
+}
+_OF_A_PLACE = ("n", "an", "ian", "es", "ish", "i")
+
+
+class Mention(NamedTuple):
+    """Words that name some values of a column.
+
+    Attributes:
+        fit: "whole" cells, "part" of them, or a word of them that is "alike".
+        share: How much of the shortest of those cells the words are.
+    """
+
+    words: range
+    column: int
+    codes: frozenset[int]
+    fit: str
+    share: float
+
+
+class Heading(NamedTuple):
+    """The words that name a column. `fit` is "whole", "part", "alike" or "none"."""
+
+    words: frozenset[int]
+    fit: str
+
+
+def name_terms(name: str) -> list[str]:
+    return terms(re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID\b)", " ", name).replace("#", " number "))
+
+
+def headings(question: Question, frame: Frame) -> list[Heading]:
+    return [_heading(question, column.name) for column in frame.columns]
+
+
+def _heading(question: Question, name: str) -> Heading:
+    wanted = set(name_terms(re.sub(r"(?<=\w) ?\(.*\)", "", name)))
+    telling = set(name_terms(name)) - STOP or wanted
+    same = {at: word.term for at, word in enumerate(question.words) if word.term in telling}
+    alike = {
+        at
+        for at, word in enumerate(question.words)
+        if word.term not in STOP and any(_is_alike(word.term, term) for term in telling)
+    }
+    if same:
+        fit = "whole" if wanted - STOP <= set(same.values()) else "part"
+        return Heading(frozenset({*same, *alike}), fit)
+    return Heading(frozenset(alike), "alike" if alike else "none")
+
+
+def _is_alike(word: str, term: str) -> bool:
+    short, long = sorted((word, term), key=len)
+    is_start = len(short) >= _SHORTEST_PREFIX and long.startswith(short) and short.isalpha()
+    return is_start or term in _ALIKE.get(word, ())
+
+
+def mentions(question: Question, frame: Frame) -> list[Mention]:
+    """The most telling ones, in the question's order."""
+    found = [*_literal(question, frame), *_alike(question, frame)]
+    kept = [one for one in found if not any(_hides(other, one) for other in found)]
+    kept.sort(key=lambda one: (one.fit != "whole", -len(one.words), -one.share))
+    return sorted(kept[:_MOST_MENTIONS], key=lambda one: one.words.start)
+
+
+def _hides(longer: Mention, shorter: Mention) -> bool:
+    is_inside = set(shorter.words) < set(longer.words)
+    if shorter.fit == "whole":
+        return is_inside and longer.fit == "whole" and longer.column == shorter.column
+    return is_inside and (longer.fit == "whole" or longer.column == shorter.column)
+
+
+def _literal(question: Question, frame: Frame) -> Iterator[Mention]:
+    runs: dict[tuple[range, int], dict[int, float]] = defaultdict(dict)
+    asked = [word.term for word in question.words]
+    for at, term in enumerate(asked):
+        is_telling = term not in STOP or _stands_out(question, at)
+        for column, code, cell in frame.postings.get(term, ()) if is_telling else ():
+            words = _longest_run(asked, at, cell)
+            share = len(words) / len(cell)
+            if share == 1 or term not in STOP:
+                runs[words if share == 1 else _trimmed(asked, words), column][code] = share
+    for (words, column), shares in runs.items():
+        whole = _as_typed(question, frame, column, [code for code in shares if shares[code] == 1])
+        if whole:
+            yield Mention(words, column, whole, "whole", 1)
+        if others := [share for share in shares.values() if share < 1]:
+            yield Mention(words, column, frozenset(shares), "part", max(others))
+
+
+def _alike(question: Question, frame: Frame) -> Iterator[Mention]:
+    """ "Won" for "W 21–14", and "Brazilian" for "Brazil"."""
+    for at, word in enumerate(question.words):
+        places = {word.term.removesuffix(ending) for ending in _OF_A_PLACE}
+        places = {stem + end for stem in places - {word.term} if len(stem) > 3 for end in ("", "i")}
+        shares: dict[int, dict[int, float]] = defaultdict(dict)
+        for term in sorted({*_ALIKE.get(word.term, ()), *places} - {word.term}):
+            for column, code, cell in frame.postings.get(term, ()) if word.term not in STOP else ():
+                if len(term) > 1 or (cell[0] == term and not "".join(cell[1:2]).isalpha()):
+                    shares[column][code] = 1 / len(cell)
+        for column, found in shares.items():
+            yield Mention(range(at, at + 1), column, frozenset(found), "alike", max(found.values()))
+
+
+def _stands_out(question: Question, at: int) -> bool:
+    """Whether a function word is meant as a value, as in "the IT team" or "grade a"."""
+    word = question.words[at]
+    is_last = at == len(question.words) - 1 and word.term in ("a", "it", "no")
+    return is_last or (at > 0 and word.text[0].isupper())
+
+
+def _longest_run(asked: list[str], at: int, cell: list[str]) -> range:
+    longest = range(0)
+    for place, term in enumerate(cell):
+        if term == asked[at]:
+            back = forth = 0
+            while back < min(at, place) and asked[at - back - 1] == cell[place - back - 1]:
+                back += 1
+            while (
+                asked[at + forth : at + forth + 1] == cell[place + forth : place + forth + 1] != []
+            ):
+                forth += 1
+            longest = max(longest, range(at - back, at + forth), key=len)
+    return longest
+
+
+def _trimmed(asked: list[str], words: range) -> range:
+    telling = [at for at in words if asked[at] not in STOP]
+    return range(telling[0], telling[-1] + 1)
+
+
+def _as_typed(question: Question, frame: Frame, column: int, codes: list[int]) -> frozenset[int]:
+    """ "C", "C#" and "C++" have the same terms. The longest that the question has is the one."""
+    texts = {code: frame.columns[column].texts[code].casefold() for code in codes}
+    if not any(text.endswith(("#", "+", "-")) for text in texts.values()):
+        return frozenset(codes)
+    typed = [code for code in codes if texts[code] in question.text.casefold()]
+    return frozenset([max(typed, key=lambda code: len(texts[code]))] if typed else codes)

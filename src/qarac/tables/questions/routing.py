@@ -1,0 +1,106 @@
+"""Which of an index's tables a question may be about."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from qarac.search.evidence import Evidence
+from qarac.search.retrieval import Retrieval
+from qarac.store.records import File, Outline
+from qarac.tables.programs.bounds import signs
+from qarac.tables.questions.linking import name_terms
+from qarac.tables.questions.parsing import STOP, Question
+from qarac.tables.questions.unlinked import content_terms
+from qarac.text.words import terms
+
+_DEPTH = 40
+_ROUNDS = 3
+_GENERAL_WEIGHT = 0.3
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A table, with the files that hold it."""
+
+    outline: Outline
+    files: tuple[File, ...]
+
+    @property
+    def label(self) -> str:
+        return self.files[0].path.stem
+
+
+class Router:
+    """Search finds rows, and a row leads to its table and to the others of its document.
+
+    A share is how much of the question something holds, general words counting for less. The
+    number in "over 200" doesn't count, since no cell need have it.
+    """
+
+    def __init__(self, retrieval: Retrieval, question: Question) -> None:
+        self._retrieval, self._question = retrieval, question
+        self._outlines = cache(retrieval.store.outlines)
+        strong = content_terms(question)
+        limits = {at for one in question.numbers if signs(question, one.words) for at in one.words}
+        self._weights = {
+            at: 1.0 if at in strong else _GENERAL_WEIGHT
+            for at, word in enumerate(question.words)
+            if word.term not in STOP and at not in limits
+        }
+
+    @cached_property
+    def passages(self) -> dict[Evidence, Lead | None]:
+        """Each with the table of which it is a row.
+
+        A long table can fill the results, so the search is then made again without its document.
+        """
+        passages: dict[Evidence, Lead | None] = {}
+        search = self._retrieval
+        for _ in range(_ROUNDS):
+            found = {one: self.lead(one) for one in search.top(_DEPTH)}
+            passages |= found
+            leads = [lead for lead in found.values() if lead]
+            if len(found) < _DEPTH or 2 * len(leads) < _DEPTH:
+                break
+            crowding = {file for lead in leads for file in lead.files}
+            search = search.among(set(search.files()) - crowding)
+        return passages
+
+    def tables(self) -> dict[Lead, float]:
+        """With their shares, by their names and by the rows that were found. The best is first."""
+        rows: dict[Lead, list[str]] = defaultdict(list)
+        for evidence, lead in self.passages.items():
+            if lead:
+                rows[lead] += terms(evidence.passage.text)
+        documents = dict.fromkeys(lead.files for lead in rows)
+        shares = {}
+        for lead in dict.fromkeys(
+            [*rows, *(one for files in documents for one in self._leads(files))]
+        ):
+            names = " ".join([lead.label, lead.outline.title, *lead.outline.headers])
+            shares[lead] = self._share_of(name_terms(names) + rows[lead])
+        return dict(sorted(shares.items(), key=lambda item: -item[1]))
+
+    def prose(self) -> float:
+        """The largest share of any passage that is no row."""
+        found = (evidence for evidence, lead in self.passages.items() if not lead)
+        texts = (f"{one.files[0].path.stem} {one.passage.with_context}" for one in found)
+        return max((self._share_of(terms(text)) for text in texts), default=-1.0)
+
+    def share(self, words: Iterable[int]) -> float:
+        held = self._weights.keys() & set(words)
+        return sum(self._weights[at] for at in held) / sum(self._weights.values()) if held else 0.0
+
+    def _share_of(self, found: Iterable[str]) -> float:
+        held = set(found)
+        return self.share(at for at, word in enumerate(self._question.words) if word.term in held)
+
+    def lead(self, evidence: Evidence) -> Lead | None:
+        """The table of which a passage is a row."""
+        offset = evidence.passage.sentences[-1].start
+        leads = self._leads(evidence.files)
+        return next((one for one in leads if one.outline.start <= offset < one.outline.end), None)
+
+    def _leads(self, files: tuple[File, ...]) -> list[Lead]:
+        return [Lead(outline, files) for outline in self._outlines(files[0].digest or "")]

@@ -1,0 +1,1 @@
+"""The one reading of English: words, sentences, numbers, amounts, dates and questions."""
