@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qarac.documents import MAX_FILE_BYTES, SUFFIXES, limits, read
+from qarac.documents import SUFFIXES, limits, read
 from qarac.errors import UnreadableError
 
 MARKUP = ["# ", "- ", "1. ", "\n", "\n\n", "===\n", "|", ",", '"', "`", "<p>", "<td>", "<table>"]
@@ -62,7 +62,7 @@ def test_a_missing_or_oversized_file_is_refused(tmp_path):
     with pytest.raises(UnreadableError, match="no such file"):
         read(path)
     with path.open("wb") as file:
-        file.truncate(MAX_FILE_BYTES + 1)
+        file.truncate(limits.MAX_FILE_BYTES + 1)
     with pytest.raises(UnreadableError, match="too large"):
         read(path)
 

@@ -21,15 +21,15 @@ from qarac.documents.document import (
     Table,
 )
 from qarac.documents.entries import entries
-from qarac.documents.grid import Caption, GridRow, Note, Record, interpret
+from qarac.documents.grid import GridRow, Note, Record, interpret
 from qarac.documents.limits import check_characters
 from qarac.text.sentences import capped, paragraph_spans, sentence_spans
 
 NOWHERE = Place()
 
-_LONGEST_HEADING = 300
-_MOST_BLOCKS_ABOVE_TITLE = 1
-_NAMED_IN_FULL = 10
+_MAX_HEADING_CHARS = 300
+_MAX_BLOCKS_ABOVE_TITLE = 1
+_MAX_NAMES_LISTED = 10
 
 
 class Piece(NamedTuple):
@@ -43,10 +43,10 @@ _NO_CAPTION = Piece("", NOWHERE)
 
 
 class Builder:
-    """Takes blocks in reading order. Each comes under the last heading; blanks are dropped.
+    """Collects blocks in reading order. Each belongs to the last heading, and blank ones are dropped.
 
     Attributes:
-        indent: That of the blocks to come.
+        indent: The indent of the blocks that are added next.
     """
 
     def __init__(self) -> None:
@@ -69,21 +69,21 @@ class Builder:
     ) -> None:
         """Start a section. Text too long to cite as a heading is prose, whatever its style."""
         text = tidy(text)
-        if len(text) > _LONGEST_HEADING:
+        if len(text) > _MAX_HEADING_CHARS:
             self.prose(text, place)
         elif text:
-            if is_title and not self.title and len(self._blocks) <= _MOST_BLOCKS_ABOVE_TITLE:
+            if is_title and not self.title and len(self._blocks) <= _MAX_BLOCKS_ABOVE_TITLE:
                 self.title = text
             self._heading = text
             self._add(Kind.HEADING, [Piece(text, place)], level=min(level, DEEPEST_LEVEL))
 
     def forget_heading(self) -> None:
-        """Start a slide, sheet or record, over which earlier headings don't reach."""
+        """End the current heading's section, as at the start of a new slide, sheet or record."""
         self._heading = None
 
     @contextmanager
     def indented(self, steps: int = 1) -> Iterator[None]:
-        """Add a term's description."""
+        """Indent the blocks that are added inside the `with` statement, as for a term's description."""
         self.indent += steps
         yield
         self.indent -= steps
@@ -102,7 +102,7 @@ class Builder:
             self.paragraph(lines[run.start : run.stop], kind)
 
     def code(self, text: str, place: Place = NOWHERE) -> None:
-        """Add a listing with its layout. `place` is that of its first line."""
+        """Add a listing with its layout. `place` is where its first line is."""
         self._add(Kind.CODE, numbered_lines(storable(text).rstrip(), place), separator="\n")
 
     def row(self, text: str, place: Place = NOWHERE) -> None:
@@ -116,13 +116,13 @@ class Builder:
         caption: Piece = _NO_CAPTION,
         separator: str = "",
     ) -> None:
-        """Add a grid as rows that carry their headers. Its title heads only its own rows."""
+        """Add a grid as rows that carry their headers. Its title is the heading of those rows only."""
         section = self._heading
         self.heading(*caption)
         is_open = bool(self._tables) and self._tables[-1].rows[-1].end == self._end
         for part in interpret(rows, header_rows=header_rows):
             match part:
-                case Caption():
+                case Note(is_title=True):
                     self.heading(part.text, part.place)
                 case Note():
                     self.prose(part.text, part.place)
@@ -143,12 +143,12 @@ class Builder:
             self._tables.append(Table("", names, rows))
 
     def omit(self, what: str, unit: str, names: Sequence[object]) -> None:
-        """Report, if there are any `names`, for example "malformed JSON (lines 3, 8)"."""
+        """Record what couldn't be read, such as "malformed JSON (lines 3, 8)", unless `names` is empty."""
         if not names:
             return
-        listed = ", ".join(map(str, names[:_NAMED_IN_FULL]))
-        if len(names) > _NAMED_IN_FULL:
-            listed += f" and {len(names) - _NAMED_IN_FULL:,} more"
+        listed = ", ".join(map(str, names[:_MAX_NAMES_LISTED]))
+        if len(names) > _MAX_NAMES_LISTED:
+            listed += f" and {len(names) - _MAX_NAMES_LISTED:,} more"
         plural = "s" if len(names) > 1 else ""
         self.omissions.append(tidy(f"{what} ({unit}{plural} {listed})"))
 
@@ -162,7 +162,7 @@ class Builder:
         return self._length - len("\n\n")
 
     def _record(self, record: Record, separator: str, is_open: bool) -> None:
-        """A table that runs on under the same headers, as over a page break, stays one table."""
+        """Add a row. A table that continues under the same headers, as over a page break, stays one."""
         names = dict.fromkeys(filter(None, (self.title, record.place.sheet, self._heading)))
         table = Table("\n".join(map(tidy, names)), record.headers, [], separator)
         if not is_open or replace(self._tables[-1], rows=[]) != table:
@@ -193,7 +193,7 @@ class Builder:
 
 
 def numbered_lines(text: str, first: Place) -> list[Piece]:
-    """The lines of `text`, whose first is at `first`."""
+    """Split `text` into lines, and number them from the line of `first`."""
     return [
         Piece(line, first if first.line is None else replace(first, line=first.line + offset))
         for offset, line in enumerate(text.split("\n"))

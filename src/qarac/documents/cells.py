@@ -1,4 +1,4 @@
-"""A table's cells: how they are shown, what they hold, and how merged ones fill a grid."""
+"""Formats and classifies the cells of a table, and expands merged cells into a full grid."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ class MergedCell(NamedTuple):
 
 
 def show(value: Value) -> str:
-    """A cell as a person would write it: 13 for 13.0, and dates in ISO form."""
+    """Format a cell as a person would write it: 13 for 13.0, and dates in ISO form."""
     match value:
         case str():
             return tidy(value)
@@ -41,13 +41,13 @@ def show(value: Value) -> str:
 
 
 def entry(value: Value) -> Entry:
-    """A cell as a table keeps it."""
+    """Convert a cell for storage: a finite number stays a number, and anything else becomes text."""
     is_number = isinstance(value, int | float) and not isinstance(value, bool) and isfinite(value)
     return cast(float, value) if is_number else show(value)
 
 
 def is_figure(text: str) -> bool:
-    """Whether `text` is a number, an amount, a date or a time."""
+    """Return whether `text` is a number, an amount, a date or a time."""
     return bool(_FIGURE.fullmatch(text))
 
 
@@ -56,12 +56,12 @@ def is_date(text: str) -> bool:
 
 
 def is_data(text: str) -> bool:
-    """Whether `text` is a figure that is unlikely to name a column, as a year often does."""
+    """Return whether `text` is a figure that is unlikely to name a column, as a year often does."""
     return is_figure(text) and not _YEAR.fullmatch(text)
 
 
 def spread(rows: Iterable[Iterable[MergedCell]]) -> Iterator[list[str]]:
-    """Rows that list only the cells starting in them, to rows with a text in every position."""
+    """Expand merged cells, so that each row has a text in every column that it covers."""
     from_above: dict[int, tuple[str, int]] = {}
     count = 0
     for number, row in enumerate(rows):

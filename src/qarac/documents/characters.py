@@ -1,4 +1,4 @@
-"""Bytes to text, and text to what a reader would type."""
+"""Decodes bytes into text, and removes characters that can't be seen or stored."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
 def decode(data: bytes) -> str:
-    """A text file's characters, with every line ending as \\n."""
+    """Decode a text file in whatever encoding it has, and turn every line ending into \\n."""
     import chardet
 
     encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
@@ -29,7 +29,7 @@ def storable(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """One line of text with single spaces, no invisible characters, and ligatures spelled out."""
+    """Return the text on one line, with single spaces, no invisible characters, and ligatures spelled out."""
     if not (text.isascii() and text.isprintable()):
         text = storable(_INVISIBLE.sub("", text))
         text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)

@@ -1,4 +1,4 @@
-"""What every reader produces: text in reading order, cut into sentences that know their place."""
+"""The result of reading a file: text in reading order, split into sentences with their locations."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,7 +9,7 @@ DEEPEST_LEVEL = 9
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where a person would look for some text. Numbers count from 1, as the file's own viewer does.
+    """The location of some text in its file. Numbers count from 1, as in the file's own viewer.
 
     A field is None where the format has no such thing. `section` is the path of headings, outermost
     first, and then the clause, question or term that the text belongs to.
@@ -26,7 +26,7 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """The unit that gets quoted: `text[start:end]` of its document, and where it starts."""
+    """The smallest unit that is quoted: `text[start:end]` of its document. `place` is where it starts."""
 
     start: int
     end: int
@@ -34,8 +34,7 @@ class Sentence:
 
 
 class Kind(StrEnum):
-    """A term is an entry's name on its own. A pointer, such as a line of the contents, only leads
-    to what is said elsewhere."""
+    """The kind of a block. A term is a name above its description. A pointer is a link or contents line."""
 
     HEADING = "heading"
     TERM = "term"
@@ -51,7 +50,7 @@ class Block:
     """A heading, paragraph, list item, code listing or table row. It has at least one sentence.
 
     Attributes:
-        level: A heading's, from 1 for the outermost to `DEEPEST_LEVEL`.
+        level: A heading's depth, from 1 for the outermost to `DEEPEST_LEVEL`.
         indent: Larger for a term's description than for the term. Each format has its own unit.
     """
 
@@ -74,7 +73,7 @@ Entry = str | int | float
 
 
 class Row(NamedTuple):
-    """A table's row, which the document's text has from `start` to `end`."""
+    """A row of a table. Its text lies between the offsets `start` and `end` of the document."""
 
     start: int
     end: int
@@ -83,11 +82,11 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """Rows under their headers. An unnamed column's header is "".
+    """A table's rows and column headers. An unnamed column's header is "".
 
     Attributes:
         title: The document's title, the sheet's name and the heading above, each on a line.
-        separator: What parts the fields of a CSV file, which hints at how it writes numbers.
+        separator: The delimiter of a CSV file, which hints at how it writes numbers.
     """
 
     title: str
@@ -105,7 +104,7 @@ class Document:
         blocks: The parts of `text`, in order and without overlap.
         title: The title that the document gives itself.
         omissions: What could not be read, such as scanned pages, each as a phrase for the report.
-        tables: The rows among the blocks once more, as cells.
+        tables: The tables as cells. Their rows are also among the blocks, as text.
     """
 
     text: str

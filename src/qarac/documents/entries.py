@@ -1,4 +1,4 @@
-"""Tell a paragraph that was wrapped from lines that each stand alone."""
+"""Distinguishes a wrapped paragraph from lines that each stand alone, such as bullets or log entries."""
 
 import re
 from collections.abc import Sequence
@@ -15,17 +15,17 @@ _FINISHED = re.compile(r"[.!?。！？][\"'”’)\]]*(?:\[\d+\])?$")
 _UNFINISHED = re.compile(
     r"(?:[,(]|[a-z]-|\b(?:a|an|the|and|or|of|to|in|on|at|by|for|from|with|than|that|is|are|was|were))$"
 )
-_NARROWEST_WRAP = 30
-_WIDEST_WRAP = 200
+_MIN_WRAP_COLUMNS = 30
+_MAX_WRAP_COLUMNS = 200
 
 
 def finished(text: str) -> bool:
-    """Whether `text` ends as a sentence does."""
+    """Return whether `text` ends as a sentence does."""
     return bool(_FINISHED.search(text[-10:]))
 
 
 def unfinished(text: str) -> bool:
-    """Whether `text` ends with a comma, a hyphen or a word that no English sentence ends with."""
+    """Return whether `text` ends with a comma, a hyphen or a word that no English sentence ends with."""
     return bool(_UNFINISHED.search(text[-10:]))
 
 
@@ -40,7 +40,7 @@ def entries(lines: Sequence[str], *, as_typed: bool = True) -> list[range]:
     width = max(map(len, lines), default=0)
     lower_case = any(line[:1].islower() for line in bare[1:])
     is_unpunctuated = not any(finished(line) or unfinished(line) for line in bare)
-    is_word_list = width < _NARROWEST_WRAP and not any(map(BULLET.match, bare))
+    is_word_list = width < _MIN_WRAP_COLUMNS and not any(map(BULLET.match, bare))
     all_apart = is_unpunctuated and (is_word_list or not lower_case)
 
     def starts_entry(index: int) -> bool:
@@ -61,7 +61,7 @@ def entries(lines: Sequence[str], *, as_typed: bool = True) -> list[range]:
             return True
         next_word = line.partition(" ")[0]
         had_room = len(lines[index - 1]) + len(next_word) < 0.8 * width
-        return as_typed and (had_room or len(above) > _WIDEST_WRAP)
+        return as_typed and (had_room or len(above) > _MAX_WRAP_COLUMNS)
 
     starts = [index for index in range(len(lines)) if index == 0 or starts_entry(index)]
     return [range(start, stop) for start, stop in pairwise([*starts, len(lines)])]

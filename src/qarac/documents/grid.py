@@ -1,4 +1,4 @@
-"""A grid of cells to records under their real headers, for the tables of every format."""
+"""Finds the titles, headers and data rows in a grid of cells, for the tables of every format."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,32 +8,24 @@ from typing import NamedTuple
 from qarac.documents.cells import Value, is_data, is_date, is_figure, show
 from qarac.documents.document import Place
 
-_LONGEST_CAPTION = 120
-_LONGEST_REPEATED_VALUE = 20
-_MOST_TITLE_ROWS = 20
+_MAX_CAPTION_CHARS = 120
+_MAX_REPEATED_CHARS = 20
+_MAX_TITLE_ROWS = 20
 
 
 class GridRow(NamedTuple):
-    """A row as the file has it. A merged cell's value stands in every position that it covers."""
+    """A row as the file has it. A merged cell's value is repeated in every position that it covers."""
 
     cells: Sequence[Value]
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
-class Caption:
-    """A table's title."""
+class Note(NamedTuple):
+    """Text in the grid that is not data: the table's title, or a remark such as "Exported on 3 May"."""
 
     text: str
     place: Place
-
-
-@dataclass(frozen=True, slots=True)
-class Note:
-    """Text in the grid that is neither title nor data, such as "Exported on 3 May"."""
-
-    text: str
-    place: Place
+    is_title: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +38,7 @@ class Record:
 
     @property
     def text(self) -> str:
-        """For example "Team: Maple Leafs; Stanley Cups: 13"."""
+        """The row as text, such as "Team: Maple Leafs; Stanley Cups: 13"."""
         texts = [show(value) for value in self.values]
         if not self.headers and len(pair := list(filter(None, texts))) == 2:
             return f"{pair[0].removesuffix(':')}: {pair[1]}"
@@ -65,14 +57,14 @@ class _Row(NamedTuple):
 
     @property
     def is_banner(self) -> bool:
-        """One text, alone in its row or merged across it."""
+        """Whether the row holds a single text, alone or merged across its columns."""
         return len(set(self.filled)) == 1
 
 
 def interpret(
     rows: Iterable[GridRow], *, header_rows: int | None = None
-) -> Iterator[Caption | Note | Record]:
-    """The titles, notes and records in a grid, from top to bottom.
+) -> Iterator[Note | Record]:
+    """Yield the titles, notes and records in a grid, from top to bottom.
 
     Args:
         header_rows: How many rows the file marks as its header, or None to find the header.
@@ -104,7 +96,7 @@ def _without_margin(rows: list[_Row]) -> list[_Row]:
 
 
 def _stacked_tables(rows: list[_Row]) -> Iterator[list[_Row]]:
-    """Split at each gap where figures give way to a new header, with figures under it again."""
+    """Split a sheet into its tables, at each blank row between figures and a new header over figures."""
     start = 0
     for index, (above, row) in enumerate(pairwise(rows), 1):
         if row.after_gap and not above.is_banner and _has_data(above):
@@ -124,20 +116,20 @@ def _opens_table(rows: list[_Row]) -> bool:
     return bool(names_of_figures) and all(name[:1].isalnum() for name in names_of_figures)
 
 
-def _find_header(rows: list[_Row]) -> Iterator[Caption | Note | Record]:
-    top = rows[: _MOST_TITLE_ROWS + 1]
+def _find_header(rows: list[_Row]) -> Iterator[Note | Record]:
+    top = rows[: _MAX_TITLE_ROWS + 1]
     width = max(len(row.filled) for row in top)
     start = next((index for index in range(len(top)) if not _is_preamble(top, index, width)), 0)
     for index, row in enumerate(rows[:start]):
         text = " ".join(dict.fromkeys(row.filled))
-        is_title = index == 0 and row.is_banner and len(text) <= _LONGEST_CAPTION
-        yield (Caption if is_title else Note)(text, row.source.place)
+        is_title = index == 0 and row.is_banner and len(text) <= _MAX_CAPTION_CHARS
+        yield Note(text, row.source.place, is_title)
     stop = start + _header_depth(rows[start : start + 3])
     yield from _records(rows[start:stop], rows[stop:])
 
 
 def _is_preamble(rows: list[_Row], index: int, width: int) -> bool:
-    """Whether a row is a title, or a line of metadata, above a header that is wider."""
+    """Return whether a row is a title, or a line of metadata, above a header that is wider."""
     row, below = rows[index], rows[index + 1 :]
     if width == 1 or not below:
         return False
@@ -151,21 +143,20 @@ def _is_preamble(rows: list[_Row], index: int, width: int) -> bool:
 
 
 def _header_depth(rows: list[_Row]) -> int:
-    """0 for a table that starts with data, 2 where names are grouped under others, else 1."""
+    """Count the header's rows: 0 if the table starts with data, 2 if names are grouped, and else 1."""
     first = rows[0]
     mostly_figures = 2 * sum(map(is_data, first.filled)) >= len(first.filled)
     if len(rows) == 1 or is_data(first.texts[0]) or (first.texts[0] and mostly_figures):
         return 1 if _names_periods(rows) else 0
     if len(rows) < 3 or _has_data(rows[1]) or not _has_data(rows[2]):
         return 1
-    groups = [
-        group for group, name in zip(first.texts[1:], rows[1].texts[1:], strict=False) if name
-    ]
+    pairs = zip(first.texts[1:], rows[1].texts[1:], strict=False)
+    groups = [group for group, name in pairs if name]
     return 2 if "" in groups or len(set(groups)) < len(groups) else 1
 
 
 def _names_periods(rows: list[_Row]) -> bool:
-    """Whether the first row has dates where the second has amounts, as in a monthly budget."""
+    """Return whether the first row has dates where the second has amounts, as in a monthly budget."""
     if len(rows) == 1:
         return False
     pairs = zip(rows[0].texts[1:], rows[1].texts[1:], strict=False)
@@ -181,7 +172,7 @@ def _records(header: list[_Row], body: list[_Row]) -> Iterator[Note | Record]:
         header, body = [], header
     names = _column_names(header)
     for row in body:
-        if len(row.filled) > 1 and row.is_banner and len(row.filled[0]) > _LONGEST_REPEATED_VALUE:
+        if len(row.filled) > 1 and row.is_banner and len(row.filled[0]) > _MAX_REPEATED_CHARS:
             yield Note(row.filled[0], row.source.place)
         elif not header or row.texts != header[-1].texts:
             yield Record(names, row.source.cells, row.source.place)

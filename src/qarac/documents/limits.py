@@ -1,4 +1,4 @@
-"""What is too large to read. Each limit lies well above the files that people really keep."""
+"""Limits on the size of a document. Each is well above the size of ordinary files."""
 
 import io
 import zipfile

@@ -1,11 +1,11 @@
-"""Text from pictures of pages, through the extra `ocr`, whose models come in its wheel."""
+"""Recognises the text of scanned pages. It needs the extra `ocr`, whose wheel includes its models."""
 
 from functools import cache
 from importlib.util import find_spec
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from qarac.documents.pdf.lines import Word, in_reading_order
+from qarac.documents.pdf.lines import Word, reading_order
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfPage
@@ -14,12 +14,12 @@ _LONG_SIDE_PIXELS = 2_000
 
 
 def ocr_available() -> bool:
-    """Whether scanned pages can be read. Imports nothing."""
+    """Return whether the OCR library is installed, without importing it."""
     return find_spec("rapidocr") is not None
 
 
 def recognise(page: "PdfPage") -> list[Word]:
-    """The runs of text that show on `page`, in reading order."""
+    """Recognise the runs of text on a page, and return them in reading order."""
     scale = _LONG_SIDE_PIXELS / max(page.get_size())
     result = _engine()(page.render(scale=scale).to_numpy())
     if not result.txts:
@@ -31,7 +31,7 @@ def recognise(page: "PdfPage") -> list[Word]:
         # A box's height varies with its letters, so only a far taller one shows a larger font.
         height = bottom - top if bottom - top > 1.5 * usual else usual
         words.append(Word(text.strip(), left, right, (top + bottom) / 2, 0.8 * height))
-    return in_reading_order([word for word in words if word.text])
+    return reading_order([word for word in words if word.text])
 
 
 @cache

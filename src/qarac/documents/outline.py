@@ -13,15 +13,17 @@ from typing import NamedTuple
 from qarac.documents.document import Block, Document, Kind
 from qarac.documents.entries import BULLET, finished, unfinished
 
-_LONGEST_NAME = 120
-_LONGEST_QUESTION = 200
-_SHORTEST_CLAUSE = 120  # Characters under "3. Save Your Work." that make it a title and not a step.
-_BRIEF_WORDS, _SHORTEST_BODY = 2, 40  # Less is needed under a title such as "5. Ending early."
-_TITLE_WORDS = 12
+_MAX_NAME_CHARS = 120
+_MAX_QUESTION_CHARS = 200
+_MIN_CLAUSE_CHARS = (
+    120  # With this much text under it, "3. Save Your Work." is a title and not a step.
+)
+_BRIEF_WORDS, _MIN_BODY_CHARS = 2, 40  # Less is needed under a title such as "5. Ending early."
+_MAX_TITLE_WORDS = 12
 _RUN_IN_WORDS = 5  # A clause's first sentence of so few words is its title, in any letter case.
-_PROSE_WORDS = 8
+_MIN_PROSE_WORDS = 8
 
-# What outranks what. Headings come first, by their levels from 1 to 9.
+# The ranks of entries. A lower rank encloses a higher one, and headings take ranks 1 to 9.
 _CLAUSE, _QUESTION, _TERM = 10, 11, 12
 
 _NUMBER = re.compile(
@@ -36,8 +38,8 @@ _DEFINITION = re.compile(
     r"(?:The term )?[\"“]([A-Z][^\"“”]{0,60})[\"”](?:\s\([^)]{0,40}\))?[^.\"“]{0,40}?"
     r"(?:means?|refers to|ha(?:s|ve) the meaning)\b"
 )
-_LEADER = re.compile(r"(?:\. ?){5}\s*[\divx]{1,4}(?![\d,.]\d|[\w%])")
-_APPARATUS = re.compile(
+_LEADER_DOTS = re.compile(r"(?:\. ?){5}\s*[\divx]{1,4}(?![\d,.]\d|[\w%])")
+_REFERENCE_HEADING = re.compile(
     r"(?i)(?:(?:appendix|chapter) \w+\W+|[\dA-Z][\d.]* )?(?:(?:table of )?contents|(?:\w+ )?index"
     r"|see also|related (?:topics|links|pages)|references|bibliography|further reading):?"
 )
@@ -45,7 +47,7 @@ _CITATION = re.compile(r"\b(?:19|20)\d\d[a-z]?[).,]")
 
 
 class _Entry(NamedTuple):
-    """`rank` is a kind of entry, and a depth within that kind."""
+    """An open section. `rank` is its kind, followed by its depth within that kind."""
 
     rank: tuple[int, float]
     name: str
@@ -64,48 +66,45 @@ def outlined(document: Document) -> Document:
         if entry and entry.rank[0] == _TERM and done and done[-1].kind is Kind.TERM:
             entry = _with_synonym(entry, path[-1])
         path = _still_open(path, block, entry) + ([entry] if entry else [])
-        section = tuple(one.name[:_LONGEST_NAME] for one in path)
+        section = tuple(part.name[:_MAX_NAME_CHARS] for part in path)
         sentences = tuple(
-            replace(one, place=replace(one.place, section=section)) for one in block.sentences
+            replace(part, place=replace(part.place, section=section)) for part in block.sentences
         )
         done.append(replace(block, kind=_kind(block, text, entry, section), sentences=sentences))
     return replace(document, blocks=tuple(done))
 
 
 def _clauses(text: str, block: Block) -> Iterator[Block]:
-    """A contract that has lost its layout has several clauses in a paragraph."""
+    """Split a paragraph at each clause that starts inside it, as in a contract that lost its layout."""
     if block.kind not in (Kind.PROSE, Kind.ITEM) or len(block.sentences) == 1:
         yield block
         return
+    forms = _NUMBER, _LETTERED, _DEFINITION
     starts = [
         number
         for number, sentence in enumerate(block.sentences[1:], 1)
-        if any(
-            form.match(text, sentence.start, sentence.end)
-            for form in (_NUMBER, _LETTERED, _DEFINITION)
-        )
+        if any(form.match(text, sentence.start, sentence.end) for form in forms)
     ]
     for start, stop in pairwise([0, *starts, len(block.sentences)]):
         yield replace(block, sentences=block.sentences[start:stop])
 
 
 def _is_next_item(above: str, text: str) -> bool:
-    first, second = (_ITEM_NUMBER.match(one) for one in (above, text))
-    return bool(
-        first and second and int(first[1]) + 1 == int(second[1]) and len(above) < _SHORTEST_CLAUSE
-    )
+    first, second = (_ITEM_NUMBER.match(line) for line in (above, text))
+    is_consecutive = first and second and int(first[1]) + 1 == int(second[1])
+    return bool(is_consecutive) and len(above) < _MIN_CLAUSE_CHARS
 
 
 def _entry(
     block: Block, text: str, below: Sequence[Block], texts_below: Sequence[str]
 ) -> _Entry | None:
-    """The section that a block opens, if any."""
+    """Return the section that a block opens, if any."""
     number = _NUMBER.match(text)
     if block.kind is Kind.HEADING:
         return _Entry((block.level, _depth(number)), block.sentences[0].place.heading or text)
     if block.kind is Kind.TERM:
         return _Entry((_TERM, block.indent), text)
-    if block.kind in (Kind.ROW, Kind.POINTER) or _LEADER.search(text):
+    if block.kind in (Kind.ROW, Kind.POINTER) or _LEADER_DOTS.search(text):
         return None
     if block.kind is not Kind.CODE:
         if number and (name := _clause_name(block, text, number, texts_below)):
@@ -114,10 +113,10 @@ def _entry(
             return _Entry((_TERM, block.indent), defined[1])
     if not below or below[0].kind in (Kind.HEADING, Kind.POINTER):
         return None
-    is_question = text.endswith("?") and len(text) <= _LONGEST_QUESTION
+    is_question = text.endswith("?") and len(text) <= _MAX_QUESTION_CHARS
     if is_question and block.kind is Kind.PROSE and not texts_below[0].endswith("?"):
         return _Entry((_QUESTION, 0), text)
-    is_name = len(text) <= _LONGEST_NAME and not (
+    is_name = len(text) <= _MAX_NAME_CHARS and not (
         finished(text) or unfinished(text) or text.endswith(":") or BULLET.match(text)
     )
     if is_name and block.kind is not Kind.ITEM and _hangs_over(block, below):
@@ -126,7 +125,7 @@ def _entry(
 
 
 def _depth(number: re.Match[str] | None) -> float:
-    """2 for "3.1". "Article 3" stands a little above "3."."""
+    """Return a clause number's depth: 2 for "3.1", 1 for "3.", and 0.5 for "Article 3"."""
     if number is None:
         return 1
     return number[0].rstrip(" .:-–—").count(".") + (0.5 if number["word"] else 1)
@@ -135,13 +134,13 @@ def _depth(number: re.Match[str] | None) -> float:
 def _clause_name(
     block: Block, text: str, number: re.Match[str], texts_below: Sequence[str]
 ) -> str | None:
-    """Its number and its title. With no title, "3." is an item of a list, and "3.1" a clause."""
+    """Return a clause's number and title, or None. Without a title, "3.1" is a clause but "3." is not."""
     label, rest = number[0].strip(), text[number.end() :]
     title, body = [*re.split(r"[.:](?:\s|$)", rest, maxsplit=1), ""][:2]
     if defined := _DEFINITION.match(rest):
         return f"{label} {defined[1]}"
     words = title.split()
-    is_title = len(words) <= _TITLE_WORDS and (
+    is_title = len(words) <= _MAX_TITLE_WORDS and (
         all(not word[0].islower() for word in words if len(word) > 4 and word.isalpha())
         or (len(words) <= _RUN_IN_WORDS and not number["single"] and bool(body or title == rest))
     )
@@ -149,51 +148,54 @@ def _clause_name(
         return f"{label} {title}".strip() if is_title else None if number["word"] else label
     following = texts_below[0] if texts_below else ""
     sibling = _NUMBER.match(following)
-    has_body = len(body) >= _SHORTEST_CLAUSE or (not body and not (sibling and sibling["single"]))
-    is_brief = len(words) <= _BRIEF_WORDS and title[1:].islower() and len(body) >= _SHORTEST_BODY
+    has_body = len(body) >= _MIN_CLAUSE_CHARS or (not body and not (sibling and sibling["single"]))
+    is_brief = len(words) <= _BRIEF_WORDS and title[1:].islower() and len(body) >= _MIN_BODY_CHARS
     is_step = block.kind is Kind.ITEM and not title.isupper()
-    return (
-        f"{label} {title}".strip()
-        if ((is_title and has_body) or is_brief) and not is_step
-        else None
-    )
+    is_clause = ((is_title and has_body) or is_brief) and not is_step
+    return f"{label} {title}".strip() if is_clause else None
 
 
 def _hangs_over(block: Block, below: Sequence[Block]) -> bool:
-    """Whether a description, or a synopsis and then a description, is indented under a line."""
+    """Return whether a description, perhaps after a synopsis in code, is indented under the block."""
     prose = next((other for other in below[:2] if other.kind is not Kind.CODE), None)
     return prose is not None and min(prose.indent, below[0].indent) > block.indent
 
 
 def _with_synonym(entry: _Entry, above: _Entry) -> _Entry:
-    """Such as `-a` and `--all`, which share one description."""
+    """Join the names of terms that share one description, such as `-a` and `--all`."""
     return entry._replace(name=f"{above.name}, {entry.name}") if above.rank == entry.rank else entry
 
 
 def _still_open(path: list[_Entry], block: Block, entry: _Entry | None) -> list[_Entry]:
-    """A section ends at one of its own rank, and a term's description where the indent does."""
+    """Return the sections still open. Each ends at one of equal rank, and a term where its indent does."""
     if block.kind is not Kind.HEADING:
         # A table's caption and a slide's title reach no further than their own text.
         heading = block.sentences[0].place.heading
-        while any(one.rank[0] < _CLAUSE for one in path) and not _is_under(path, heading):
+        while any(outer.rank[0] < _CLAUSE for outer in path) and not _is_under(path, heading):
             path = path[:-1]
     rank = entry.rank if entry else (_TERM, block.indent)
     if entry and rank[0] >= _CLAUSE and block.indent:  # It may be part of a description.
-        terms = [one.rank for one in path if one.rank[0] == _TERM and one.rank[1] < block.indent]
-        return [one for one in path if one.rank < rank or one.rank in terms]
-    return [one for one in path if one.rank < rank]
+        terms = [
+            outer.rank for outer in path if outer.rank[0] == _TERM and outer.rank[1] < block.indent
+        ]
+        return [outer for outer in path if outer.rank < rank or outer.rank in terms]
+    return [outer for outer in path if outer.rank < rank]
 
 
 def _is_under(path: Sequence[_Entry], heading: str | None) -> bool:
-    return next(one.name for one in reversed(path) if one.rank[0] < _CLAUSE) == heading
+    return next(entry.name for entry in reversed(path) if entry.rank[0] < _CLAUSE) == heading
 
 
 def _kind(block: Block, text: str, entry: _Entry | None, section: Sequence[str]) -> Kind:
     if block.kind is Kind.HEADING:
         return block.kind
-    is_prose = finished(text) and len(text.split()) >= _PROSE_WORDS and not _CITATION.search(text)
-    is_listed = bool(section) and _APPARATUS.fullmatch(section[-1]) and block.kind is not Kind.CODE
-    if (is_listed and not is_prose) or (block.kind is not Kind.ROW and _LEADER.search(text)):
+    is_prose = (
+        finished(text) and len(text.split()) >= _MIN_PROSE_WORDS and not _CITATION.search(text)
+    )
+    is_listed = (
+        bool(section) and _REFERENCE_HEADING.fullmatch(section[-1]) and block.kind is not Kind.CODE
+    )
+    if (is_listed and not is_prose) or (block.kind is not Kind.ROW and _LEADER_DOTS.search(text)):
         return Kind.POINTER
     if entry:
         is_name_alone = entry.name.rstrip(".:").endswith(text.rstrip(".:"))

@@ -1,4 +1,4 @@
-"""The one way in: choose a reader by suffix, and turn every failure into a cause."""
+"""Chooses a file's reader by its suffix, and reports every failure as an `UnreadableError`."""
 
 import stat
 from collections.abc import Callable
@@ -49,7 +49,7 @@ def read(path: Path) -> Document:
 
 
 def parse(data: bytes, suffix: str) -> Document:
-    """`read`, of bytes that are in no file."""
+    """Read bytes as a document in the format that `suffix` names. It fails as `read` does."""
     reader: Callable[[bytes], Document] = resolve_name(f"{__package__}.formats.{_READERS[suffix]}")
     try:
         document = outlined(reader(data))

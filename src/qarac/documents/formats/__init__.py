@@ -1,1 +1,1 @@
-"""One module a format. Each has a function from a file's bytes to its `Document`."""
+"""One module for each format, with a function that turns a file's bytes into a `Document`."""

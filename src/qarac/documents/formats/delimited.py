@@ -1,4 +1,4 @@
-"""CSV and TSV, with the row numbers that a spreadsheet would show."""
+"""Reads CSV and TSV, with the row numbers that a spreadsheet would show."""
 
 import csv
 import io
@@ -40,19 +40,18 @@ def _read(text: str, delimiters: str) -> Document:
 
 
 def _delimiter(text: str, candidates: str) -> str:
-    """The candidate that gives the most regular table, by CleverCSV's measure."""
+    """Return the candidate that gives the most regular table, by CleverCSV's measure."""
     sample = text[:_SAMPLE_CHARACTERS]
     present = [each for each in candidates if each in sample] or [candidates[0]]
     dialects = {each: SimpleDialect(each, '"', "") for each in present}
-    scores = ConsistencyDetector(skip=False).compute_consistency_scores(
-        sample, [*dialects.values()]
-    )
+    detector = ConsistencyDetector(skip=False)
+    scores = detector.compute_consistency_scores(sample, [*dialects.values()])
     return max(present, key=lambda each: scores[dialects[each]].Q or 0)
 
 
 def _rows(text: str, delimiter: str, first_line: int) -> Iterator[GridRow]:
     csv.field_size_limit(MAX_CHARACTERS)
-    # One more line shows an open quote: it would end up inside the last field.
+    # A sentinel line reveals a quote that is never closed: it ends up inside the last field.
     reader = csv.reader(io.StringIO(f"{text}\n\0"), delimiter=delimiter, skipinitialspace=True)
     line, count = first_line, 0
     for number, cells in enumerate(reader, 1):

@@ -1,4 +1,4 @@
-"""Word documents and EPUB books, which anydoc parses into one model of flowing text."""
+"""Reads Word documents and EPUB books, which anydoc parses into one model of flowing text."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
@@ -63,9 +63,8 @@ class _Walker:
     def _block(self, block: anydoc.Block, label: str, kind: Kind) -> None:
         text = label + self._text(block.content or ())
         if block.kind == "heading":
-            self._builder.heading(
-                text, level=block.level or DEEPEST_LEVEL, is_title=block.level == 1
-            )
+            level = block.level or DEEPEST_LEVEL
+            self._builder.heading(text, level=level, is_title=level == 1)
         elif block.kind == "paragraph":
             self._builder.lines((Piece(line, NOWHERE) for line in text.split("\n")), kind)
         elif block.text:
@@ -130,7 +129,7 @@ class _Walker:
 
 
 def _label(marker: str, ordinal: int, literal: str | None) -> str:
-    """A list item's number as the document shows it. A bullet has none."""
+    """Return a list item's number as the document shows it, or "" for a bullet."""
     if marker == "bullet":
         return ""
     if literal:

@@ -1,4 +1,4 @@
-"""HTML: what a browser shows as a page's content, without its navigation."""
+"""Reads HTML: the content that a browser would show, without the site's navigation."""
 
 import re
 from collections.abc import Iterator
@@ -51,10 +51,9 @@ def _parse(markup: str) -> LexborHTMLParser:
     depths = accumulate(-1 if tag[1] else 1 for tag in _NESTING_TAG.finditer(markup))
     check_depth(max(depths, default=0) // _UNCLOSED_TAG_ALLOWANCE)
     page = LexborHTMLParser(markup)
-    styled = [
-        node for node in page.css("body [style]") if _HIDING_STYLE.search(_get(node, "style"))
-    ]
-    for node in [*page.css(_NOT_CONTENT), *styled]:
+    styled = page.css("body [style]")
+    hidden = [node for node in styled if _HIDING_STYLE.search(_get(node, "style"))]
+    for node in [*page.css(_NOT_CONTENT), *hidden]:
         node.decompose(recursive=False)
     return page
 
@@ -149,7 +148,7 @@ class _Walker:
         self._lines, self._links, self._has_unlinked_words = [[]], 0, False
 
     def _place(self, text: str) -> Place:
-        """The parser keeps no positions, so follow the words of `text` through the source."""
+        """Find the line of `text` by following its words through the source. The parser keeps no lines."""
         if self._line is None:
             return Place()
         lines = []
@@ -171,7 +170,7 @@ def _is_permalink(node: LexborNode) -> bool:
 
 
 def _is_exponent(node: LexborNode) -> bool:
-    """Whether a superscript's digits would otherwise run into the number before it."""
+    """Return whether a superscript's digits would otherwise run into the number before it."""
     if node.tag != "sup" or node.prev is None:
         return False
     return (node.prev.text_content or "")[-1:].isdigit() and node.text()[:1].isdigit()
@@ -190,17 +189,16 @@ def _flat_text(parent: LexborNode, depth: int) -> str:
 
 
 def _is_menu(items: LexborNode) -> bool:
-    """Whether a list is nothing but short links within the site, as a table of contents is."""
+    """Return whether a list is nothing but short links within the site, as a table of contents is."""
     links = items.css("a[href]")
     if len(links) < 2 or any("://" in _get(link, "href") for link in links):
         return False
-    return sum(len(_WORD.findall(link.text())) for link in links) >= len(
-        _WORD.findall(items.text())
-    )
+    linked = sum(len(_WORD.findall(link.text())) for link in links)
+    return linked >= len(_WORD.findall(items.text()))
 
 
 def _holds_data(table: LexborNode) -> bool:
-    """Whether a table is a table, and not a way to lay out the page."""
+    """Return whether a table holds data, and is not just a way to lay out the page."""
     if _get(table, "role") == "presentation" or table.css_first("td table, td h1, td h2, td h3"):
         return False
     return len(table.css("tr")) > 1 and table.css_first("tr > :nth-child(2)") is not None
@@ -209,9 +207,8 @@ def _holds_data(table: LexborNode) -> bool:
 def _cells(row: LexborNode, depth: int) -> Iterator[MergedCell]:
     for cell in row.iter():
         if cell.tag in ("td", "th"):
-            yield MergedCell(
-                _flat_text(cell, depth), _span(cell, "rowspan"), _span(cell, "colspan")
-            )
+            text = _flat_text(cell, depth)
+            yield MergedCell(text, _span(cell, "rowspan"), _span(cell, "colspan"))
 
 
 def _span(cell: LexborNode, attribute: str) -> int:

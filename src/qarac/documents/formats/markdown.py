@@ -1,4 +1,4 @@
-"""Markdown, as it renders, with each sentence on its line in the file."""
+"""Reads Markdown as it renders, and locates each sentence by its line in the file."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -90,7 +90,7 @@ def _first_line(token: Token) -> int:
 
 
 def _lines(inline: Token, prefix: str = "") -> Iterator[Piece]:
-    """What a reader sees of each source line. Struck-out text is withdrawn, so it is left out."""
+    """Yield the visible text of each source line. Struck-out text counts as withdrawn, and is left out."""
     line, position, parts, struck = _first_line(inline), 0, [prefix], 0
     for child in inline.children or ():
         struck += {"s_open": 1, "s_close": -1}.get(child.type, 0)

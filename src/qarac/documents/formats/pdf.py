@@ -1,4 +1,4 @@
-"""PDF: the text layer where there is one, and OCR where a page is only a picture."""
+"""Reads PDF, from the text layer where there is one, and by OCR where a page is only a picture."""
 
 from collections import Counter
 from contextlib import closing
@@ -22,7 +22,7 @@ from qarac.documents.pdf.paragraphs import Paragraph, paragraphs
 from qarac.documents.pdf.tables import find_tables
 from qarac.errors import UnreadableError
 
-_LONGEST_STAMP = 40
+_MAX_STAMP_CHARS = 40
 
 
 def read(data: bytes) -> Document:
@@ -38,8 +38,8 @@ def read(data: bytes) -> Document:
     joiner = Joiner(line for page in pages for line in page)
     items = [item for page in with_terms_apart(pages) for item in find_tables(page)]
     found = paragraphs(items, body_size)
-    headings = (one for one in found if isinstance(one, Paragraph) and one.is_heading)
-    heading_sizes = sorted({round(one.lines[0].size) for one in headings}, reverse=True)
+    headings = (item for item in found if isinstance(item, Paragraph) and item.is_heading)
+    heading_sizes = sorted({round(item.lines[0].size) for item in headings}, reverse=True)
     previous = None
     for item in found:
         if isinstance(item, Table):
@@ -75,8 +75,8 @@ def _pages(pdf: pypdfium2.PdfDocument, builder: Builder) -> list[list[Line]]:
 
 
 def _is_scanned(page: pypdfium2.PdfPage, words: list[Word]) -> bool:
-    """Whether the page has pictures and no text, or a picture all over and at most a stamp."""
-    if sum(len(word.text) for word in words) > _LONGEST_STAMP:
+    """Return whether the page has pictures and no text, or a picture all over and at most a stamp."""
+    if sum(len(word.text) for word in words) > _MAX_STAMP_CHARS:
         return False
     bounds = [image.get_bounds() for image in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
@@ -84,7 +84,7 @@ def _is_scanned(page: pypdfium2.PdfPage, words: list[Word]) -> bool:
 
 
 def _title_first(lines: list[Line], body_size: float) -> list[Line]:
-    """Spreadsheets and slides often draw the title at the top of a page last."""
+    """Move the page's title to the front, since spreadsheets and slides often draw it last."""
     top = min((line.baseline for line in upright(lines) if line.size < 1.15 * body_size), default=0)
     title = {line for line in upright(lines) if line.baseline < top - line.size}
     return sorted(lines, key=lambda line: line not in title)
@@ -115,7 +115,7 @@ def _add_paragraph(
 
 
 def _add_table(builder: Builder, table: Table, previous: Table | None) -> Table:
-    """A table that runs on from the page before, with no header of its own, keeps that one's."""
+    """Add a table. If it continues the previous one and has no header, it takes that one's header."""
     if previous and not table.header and len(previous.header) == len(table.rows[0]):
         table = Table(previous.header, table.rows, table.page)
     grid = [table.header, *table.rows] if table.header else table.rows

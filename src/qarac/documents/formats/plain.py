@@ -1,4 +1,4 @@
-"""Plain text, kept verbatim so that a document's offsets are the file's."""
+"""Reads plain text. It is kept verbatim, so that a document's offsets are the file's."""
 
 import re
 from bisect import bisect_right
@@ -12,7 +12,7 @@ from qarac.text.sentences import capped, sentence_spans
 
 _RULE = re.compile(r"\s*([-=~_*#])\1{2,}\s*")
 _BULLET_SIGN = re.compile(r"\s*[-*+–•◦▪‣●]\s+(?=\S)")
-_LONGEST_HEADING = 100
+_MAX_HEADING_CHARS = 100
 
 
 def read(data: bytes) -> Document:
@@ -32,9 +32,8 @@ def read(data: bytes) -> Document:
         else:
             if bullet := _BULLET_SIGN.match(text, start, end):
                 start, kind = bullet.end(), Kind.ITEM
-            spans = [
-                (start + left, start + right) for left, right in sentence_spans(text[start:end])
-            ]
+            within = sentence_spans(text[start:end])
+            spans = [(start + left, start + right) for left, right in within]
         sentences = tuple(
             Sentence(left, right, Place(line=bisect_right(starts, left), heading=heading))
             for left, right in spans
@@ -44,7 +43,7 @@ def read(data: bytes) -> Document:
 
 
 def _blocks(lines: list[str]) -> Iterator[tuple[Kind, range]]:
-    """Each block as a range of lines. Blank lines and rules part them."""
+    """Yield each block's kind and range of lines. Blank lines and horizontal rules separate blocks."""
     stop = 0
     for has_text, group in groupby(lines, lambda line: bool(line.strip()) and not _is_rule(line)):
         paragraph = list(group)
@@ -66,7 +65,7 @@ def _indent(line: str) -> int:
 
 
 def _hangs(paragraph: list[str]) -> bool:
-    """Whether the first line is short, and the rest is indented under it, as in a man page."""
+    """Return whether the first line is short, and the rest is indented under it, as in a man page."""
     first, *rest = paragraph
     if not rest or BULLET.match(first) or unfinished(first):
         return False
@@ -78,7 +77,7 @@ def _is_rule(line: str) -> bool:
 
 
 def _is_heading(line: str, below: list[str]) -> bool:
-    """A short line on its own that is underlined, or in capitals with more to follow."""
-    if len(line) > _LONGEST_HEADING or finished(line) or not below:
+    """Return whether a lone short line is a heading: underlined, or in capitals with more to follow."""
+    if len(line) > _MAX_HEADING_CHARS or finished(line) or not below:
         return False
     return _is_rule(below[0]) or (line.isupper() and ":" not in line)

@@ -1,4 +1,4 @@
-"""JSON Lines. A record's title is a heading, its long strings are prose, and the rest is a row.
+"""Reads JSON Lines. A record's title is a heading, its long strings are prose, and the rest is a row.
 
 A file with nothing but rows is a table.
 """
@@ -16,9 +16,9 @@ from qarac.documents.grid import Record
 from qarac.documents.limits import check_depth
 from qarac.text.sentences import paragraph_spans
 
-_LONGEST_FIELD = 120
-_MOST_COLUMNS = 100
-_FEWEST_WORDS_OF_A_SENTENCE = 4
+_MAX_FIELD_CHARS = 120
+_MAX_COLUMNS = 100
+_MIN_SENTENCE_WORDS = 4
 
 
 class _Parsed(NamedTuple):
@@ -36,19 +36,19 @@ def read(data: bytes) -> Document:
         except (ValueError, RecursionError):
             malformed.append(number)
         else:
-            parsed.append(_sorted(fields, Place(line=number, row=row)))
+            parsed.append(_classify(fields, Place(line=number, row=row)))
     builder = Builder()
-    names = {name for one in parsed for name in one.record.headers}
-    if len(names) > _MOST_COLUMNS or any(one.titles or one.texts for one in parsed):
-        for one in parsed:
-            _add(builder, one)
+    names = {name for item in parsed for name in item.record.headers}
+    if len(names) > _MAX_COLUMNS or any(item.titles or item.texts for item in parsed):
+        for item in parsed:
+            _add(builder, item)
     else:
-        builder.records([one.record for one in parsed])
+        builder.records([item.record for item in parsed])
     builder.omit("malformed JSON", "line", malformed)
     return builder.build()
 
 
-def _sorted(fields: list[tuple[str, Value]], place: Place) -> _Parsed:
+def _classify(fields: list[tuple[str, Value]], place: Place) -> _Parsed:
     titles, names, values, texts = [], [], [], []
     for name, value in fields:
         if name.lower() == "title" and isinstance(value, str):
@@ -73,13 +73,13 @@ def _add(builder: Builder, parsed: _Parsed) -> None:
 
 
 def _is_prose(text: str) -> bool:
-    if len(text) > _LONGEST_FIELD:
+    if len(text) > _MAX_FIELD_CHARS:
         return True
-    return finished(text.rstrip()) and len(text.split()) >= _FEWEST_WORDS_OF_A_SENTENCE
+    return finished(text.rstrip()) and len(text.split()) >= _MIN_SENTENCE_WORDS
 
 
 def _fields(value: object, name: str = "", depth: int = 0) -> Iterator[tuple[str, Value]]:
-    """The scalars in `value`, each with its dotted path. A list of short ones is one field."""
+    """Yield the scalars in `value`, each with its dotted path. A list of short ones is one field."""
     check_depth(depth)
     if isinstance(value, dict):
         for key, item in value.items():

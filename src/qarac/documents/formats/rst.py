@@ -1,4 +1,4 @@
-"""reStructuredText, Sphinx's included. No directive may read a file or an address."""
+"""Reads reStructuredText, including Sphinx's. No directive may read another file or a URL."""
 
 import re
 import textwrap
@@ -15,13 +15,13 @@ from qarac.documents.grid import GridRow
 from qarac.documents.limits import check_depth
 from qarac.errors import UnreadableError
 
-_LONGEST_LINE = 100_000
+_MAX_LINE_CHARS = 100_000
 _SETTINGS = {
     "file_insertion_enabled": False,
     "raw_enabled": False,
     "halt_level": 5,
     "report_level": 5,
-    "line_length_limit": _LONGEST_LINE,
+    "line_length_limit": _MAX_LINE_CHARS,
     "syntax_highlight": "none",
 }
 _ROLE = re.compile(r":[\w:.+-]+:`[~!]?(.*?)(?:\s<[^<>]*>)?`", re.DOTALL)
@@ -35,15 +35,15 @@ _SILENT_DIRECTIVES = {
 
 def read(data: bytes) -> Document:
     text = decode(data)
-    if max(map(len, text.split("\n"))) > _LONGEST_LINE:
-        raise UnreadableError(f"too large: a line of over {_LONGEST_LINE:,} characters")
+    if max(map(len, text.split("\n"))) > _MAX_LINE_CHARS:
+        raise UnreadableError(f"too large: a line of over {_MAX_LINE_CHARS:,} characters")
     walker = _Walker()
     walker.add_source(text, offset=0, depth=0)
     return walker.builder.build()
 
 
 class _Walker:
-    """`offset` counts the file's lines above the source that a node was parsed from."""
+    """Adds docutils nodes to a builder. `offset` counts the file's lines above the parsed source."""
 
     def __init__(self) -> None:
         self.builder = Builder()
@@ -80,9 +80,8 @@ class _Walker:
                 text = f"{self._text(name)}: {self._text(body)}"
                 self.builder.paragraph(numbered_lines(text, Place(line=line)))
             case nodes.term() | nodes.option_group():
-                self.builder.paragraph(
-                    [Piece(_ROLE.sub(r"\1", node.astext()), Place(line=line))], Kind.TERM
-                )
+                term = Piece(_ROLE.sub(r"\1", node.astext()), Place(line=line))
+                self.builder.paragraph([term], Kind.TERM)
             case nodes.definition() | nodes.description():
                 with self.builder.indented():
                     for child in node.children:

@@ -1,4 +1,4 @@
-"""PowerPoint decks, slide by slide: title, shapes from the top down, then the speaker's notes."""
+"""Reads PowerPoint decks, slide by slide: title, shapes from the top down, then the speaker's notes."""
 
 import io
 from collections import defaultdict
@@ -92,7 +92,7 @@ def _add_chart(builder: Builder, chart: Chart, slide: int) -> None:
 
 
 def _points(series: Any, *tags: str) -> dict[int, str]:
-    """A series' saved labels or values by position. Nested categories join, outermost first."""
+    """Return a series' labels or values by position. Nested categories join, outermost first."""
     points: dict[int, str] = {}
     for source in series.iterchildren(*(f"{{*}}{tag}" for tag in tags)):
         is_date = "yy" in (source.findtext(".//{*}formatCode") or "")

@@ -1,4 +1,4 @@
-"""Excel workbooks: each sheet's saved values, under the sheet's own row numbers."""
+"""Reads Excel workbooks: each sheet's saved values, under the sheet's own row numbers."""
 
 import io
 import posixpath
@@ -44,7 +44,7 @@ def read(data: bytes) -> Document:
 
 @dataclass
 class _Survey:
-    """What calamine doesn't tell: a sheet's extent before loading it, its formulas and formats."""
+    """Finds what calamine doesn't report: a sheet's size before loading, its formulas and its formats."""
 
     percent_styles: set[str]
     height: int = 0
@@ -114,7 +114,7 @@ def _xml(archive: ZipFile, part: str) -> etree._Element:
 
 
 def _sheet_parts(archive: ZipFile) -> dict[str, str]:
-    """The archive member that holds each sheet, by the sheet's name."""
+    """Map each sheet's name to the archive member that holds it."""
     relations = _xml(archive, "xl/_rels/workbook.xml.rels")
     targets = {relation.get("Id"): relation.get("Target", "") for relation in relations}
     return {
@@ -126,7 +126,7 @@ def _sheet_parts(archive: ZipFile) -> dict[str, str]:
 
 
 def _percent_styles(archive: ZipFile) -> set[str]:
-    """The cell styles that show 0.15 as 15%."""
+    """Return the cell styles that show 0.15 as 15%."""
     if "xl/styles.xml" not in archive.namelist():
         return set()
     styles = _xml(archive, "xl/styles.xml")

@@ -1,4 +1,4 @@
-"""The lines of a table to its header and rows."""
+"""Turns the lines of a table into its header and rows."""
 
 import re
 from bisect import bisect, insort
@@ -10,12 +10,12 @@ from qarac.documents.cells import is_data
 from qarac.documents.pdf.lines import Cell, Line
 
 _LEADER_DOTS = re.compile(r"(?: ?\.){3,}| \.\.$")
-_MOST_HEADER_LINES = 6
+_MAX_HEADER_LINES = 6
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Table:
-    """`header` is empty where the table starts with data. Each row is as long as the others."""
+    """A table on one page, with rows of equal length. `header` is empty if it starts with data."""
 
     header: list[str]
     rows: list[list[str]]
@@ -40,11 +40,11 @@ def tabulate(lines: Sequence[Line]) -> Table:
 
 
 def _header_depth(lines: Sequence[Line]) -> int:
-    """The header ends at the first figure or second row label, and at least one row follows it."""
+    """Count the header's lines. It ends at the first figure or second row label, and leaves a row below."""
     margin = min(line.left for line in lines)
     edge = min(line.cells[0].right for line in lines if line.left == margin)
     labelled = False
-    for depth, line in enumerate(lines[:_MOST_HEADER_LINES]):
+    for depth, line in enumerate(lines[:_MAX_HEADER_LINES]):
         has_label = line.left < edge
         if any(is_data(cell.text) for cell in line.cells) or line.cells[0].text.endswith(":"):
             return depth
@@ -55,7 +55,7 @@ def _header_depth(lines: Sequence[Line]) -> int:
 
 
 def _columns(lines: Sequence[Line]) -> list[Cell]:
-    """The cells of the fullest line, widened and added to by cells that span no gap."""
+    """Find the columns: the cells of the fullest line, extended by other cells that span no gap."""
     fullest_first = sorted(lines, key=lambda line: -len(line.cells))
     columns = list(fullest_first[0].cells)
     for line in fullest_first[1:]:
@@ -73,7 +73,7 @@ def _columns(lines: Sequence[Line]) -> list[Cell]:
 
 
 def _vacant_neighbour(cell: Cell, line: Line, columns: list[Cell]) -> list[int]:
-    """A column beside `cell` that its line leaves empty: figures align right, and names left."""
+    """Find a column beside `cell` that its line leaves empty, since figures align right and names left."""
     after = bisect(columns, cell.left, key=attrgetter("left"))
     vacant = [
         index
@@ -104,7 +104,7 @@ def _line_names(cells: Sequence[Cell], columns: list[Cell]) -> list[str]:
 
 
 def _group_names(groups: Sequence[Cell], columns: list[Cell]) -> list[str]:
-    """Groups of columns lie side by side, and each has its name centred over it."""
+    """Return each column's group name, given that each name is centred over its group of columns."""
     edges = [groups[0].centre - (groups[1].centre - groups[0].centre) / 2]
     for group in groups:
         edges.append(max(2 * group.centre - edges[-1], group.right))

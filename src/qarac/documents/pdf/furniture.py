@@ -1,4 +1,4 @@
-"""Running headers, footers and page numbers, which would otherwise land in mid-sentence."""
+"""Removes running headers, footers and page numbers, which would otherwise land in mid-sentence."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from qarac.documents.pdf.lines import Line, upright
 
 _NUMBER = re.compile(r"\d{1,5}")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*", re.I)
-_MOST_LINES = 4
+_MAX_MARGIN_LINES = 4
 _SET_APART_EMS = 1.8
 
 
@@ -31,14 +31,14 @@ def without_furniture(pages: Sequence[list[Line]], body_size: float) -> list[lis
 def _margins(page: list[Line]) -> Iterator[Line]:
     downwards = sorted(upright(page), key=lambda line: line.baseline)
     for lines in (downwards, downwards[::-1]):
-        for count, (outer, inner) in enumerate(pairwise(lines[: _MOST_LINES + 1]), 1):
+        for count, (outer, inner) in enumerate(pairwise(lines[: _MAX_MARGIN_LINES + 1]), 1):
             if abs(inner.baseline - outer.baseline) > _SET_APART_EMS * outer.size:
                 yield from (line for line in lines[:count] if len(line.cells) <= 3)
                 break
 
 
 def _keys(line: Line) -> Iterator[tuple[int, frozenset[str]]]:
-    """What stays the same from page to page: the height, and the words up to a page number."""
+    """Yield keys that match a line across pages: its height and its words, allowing for a page number."""
     height, text = round(line.baseline / 10), line.text
     yield height, frozenset(text.split())
     for number in _NUMBER.finditer(text):

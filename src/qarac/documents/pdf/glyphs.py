@@ -1,4 +1,4 @@
-"""The words of a page's text layer, from PDFium."""
+"""Extracts the words of a page's text layer, with their positions and fonts, from PDFium."""
 
 import ctypes
 import math
@@ -24,14 +24,14 @@ _MONOSPACE_FONT = re.compile(
 
 
 def words_of(page: pypdfium2.PdfPage) -> Iterator[Word]:
-    """The page's words in the order drawn, measured along their own direction of writing."""
+    """Yield the page's words in the order drawn, measured along their own direction of writing."""
     layer = _TextLayer(page)
     for match in _WORD.finditer(layer.characters):
         yield from layer.words(*match.span())
 
 
 def characters_of(layer: pypdfium2.PdfTextPage) -> str:
-    """One for each of PDFium's indices, which its own text doesn't promise."""
+    """Return exactly one character for each of PDFium's indices, which its own text doesn't guarantee."""
     codes = (pdfium.FPDFText_GetUnicode(layer.raw, i) for i in range(layer.count_chars()))
     return "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
 
@@ -43,7 +43,7 @@ class _TextLayer:
         self.characters = characters_of(self._page)
 
     def words(self, start: int, end: int) -> list[Word]:
-        """PDFium puts no space between table cells that are parted only by letter spacing."""
+        """Split a run of characters at wide gaps, since PDFium puts no space between some table cells."""
         whole = self._word(start, end)
         if whole.right - whole.left < (0.62 * (end - start) + 0.5) * whole.size:
             return [whole]
@@ -75,7 +75,7 @@ class _TextLayer:
         )
 
     def _text(self, start: int, end: int, size: float) -> str:
-        """Keep a footnote mark or an exponent from turning 2010 into 20108."""
+        """Return a word's text, setting a footnote mark or exponent apart so that 2010⁸ isn't 20108."""
         text = self.characters[start:end]
         if (digits := _TRAILING_DIGITS.search(text)) and self._size(end - 1) < 0.8 * size:
             first = start + digits.start()

@@ -1,4 +1,4 @@
-"""Undo line-end hyphenation, using the document itself as the dictionary."""
+"""Undoes line-end hyphenation, using the document itself as the dictionary."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,7 @@ class Joiner:
             after_break = broken
 
     def pieces(self, lines: Sequence[Line]) -> list[Piece]:
-        """The lines, each with the rest of its last word brought up from the next."""
+        """Return the lines, moving the rest of each broken word up from the line below."""
         pieces: list[Piece] = []
         for line in lines:
             text = line.text

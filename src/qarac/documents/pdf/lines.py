@@ -1,4 +1,4 @@
-"""Positioned words to lines. Distances are in points; y grows down the page."""
+"""Groups positioned words into lines. Distances are in points; y grows down the page."""
 
 import math
 import re
@@ -13,11 +13,11 @@ from qarac.documents.entries import BULLET
 _LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})+|[A-Za-z]+ \d[\d.-]*[.:]")
 _CELL_GAP_EMS = 0.8
 _ALIGNED_POINTS = 0.3
-_SHORTEST_PROSE_LINE = 26
+_MIN_PROSE_LINE_CHARS = 26
 
 
 class Word(NamedTuple):
-    """Measured along its own direction of writing, which is `turn` degrees from the page's."""
+    """A word, measured along its direction of writing, which is `turn` degrees from the page's."""
 
     text: str
     left: float
@@ -30,7 +30,7 @@ class Word(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """Words with no more than a space between them."""
+    """A run of words with no more than a space between them."""
 
     text: str
     left: float
@@ -41,13 +41,13 @@ class Cell(NamedTuple):
         return (self.left + self.right) / 2
 
     def overlap(self, other: "Cell") -> float:
-        """The width that two cells share, or minus the gap between them."""
+        """Return the width that two cells share, or minus the gap between them."""
         return min(self.right, other.right) - max(self.left, other.left)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Line:
-    """`monospace` counts the cells, from the left, that are wholly in a typewriter face."""
+    """A line of text. `monospace` counts the cells, from the left, that are wholly in a monospace font."""
 
     cells: tuple[Cell, ...]
     baseline: float
@@ -101,7 +101,7 @@ def _follows(word: Word, last: Word) -> bool:
 
 
 def _line(words: Sequence[Word], page: int, next_margin: float) -> Line:
-    """A term in a typewriter face is a cell, however close, if its description hangs below."""
+    """Group words into cells. A monospace term is always its own cell if its description hangs below."""
     roman = min((word.left for word in words if not word.monospace), default=math.inf)
     hangs = abs(roman - next_margin) < _ALIGNED_POINTS
     size = round(median_high(word.size for word in words for _ in word.text), 1)
@@ -121,18 +121,18 @@ def _line(words: Sequence[Word], page: int, next_margin: float) -> Line:
 
 
 def _is_marker(text: str, following: str) -> bool:
-    """Whether `text` is a bullet, clause number or caption label, which a tab may follow."""
+    """Return whether `text` is a bullet, clause number or caption label, which a tab may follow."""
     return bool(BULLET.fullmatch(f"{text} ") or (_LABEL.fullmatch(text) and following[0].isalpha()))
 
 
 def upright(lines: Sequence[Line]) -> list[Line]:
-    """The lines that run the way most do, without sideways labels and slanting stamps."""
+    """Return the lines that run the way most do, without sideways labels and slanting stamps."""
     usual = mode(line.turn for line in lines) if lines else 0
     return [line for line in lines if line.turn == usual]
 
 
-def in_reading_order(runs: list[Word]) -> list[Word]:
-    """Order runs of text by position alone: part columns of prose, or else at the widest gap."""
+def reading_order(runs: list[Word]) -> list[Word]:
+    """Order runs of text by position alone, splitting between columns of prose or else at the widest gap."""
     ordered, pending = [], [runs] if runs else []
     while pending:
         region = pending.pop()
@@ -144,8 +144,8 @@ def in_reading_order(runs: list[Word]) -> list[Word]:
 
 
 def is_prose(texts: Sequence[str]) -> bool:
-    """Whether the lines of a column are as long as those of running text."""
-    return len(texts) > 1 and median_high(map(len, texts)) >= _SHORTEST_PROSE_LINE
+    """Return whether the lines of a column are as long as those of running text."""
+    return len(texts) > 1 and median_high(map(len, texts)) >= _MIN_PROSE_LINE_CHARS
 
 
 def _at_gutter(runs: list[Word]) -> list[list[Word]]:

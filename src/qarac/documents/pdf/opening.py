@@ -1,4 +1,4 @@
-"""The one door to PDFium, which is not thread-safe, even across documents."""
+"""Opens PDFs under one lock, because PDFium is not thread-safe, even across documents."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

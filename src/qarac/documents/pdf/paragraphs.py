@@ -1,4 +1,4 @@
-"""Lines to headings and paragraphs, rejoined where a column or a page breaks them."""
+"""Groups lines into headings and paragraphs, rejoined where a column or a page breaks them."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,7 +11,7 @@ from qarac.documents.pdf.columns import Table
 from qarac.documents.pdf.lines import Line
 
 _CAPTION = re.compile(r"(?:table|figure|fig\.|exhibit|chart) ?[\dA-Z][\d.-]*(?:[.:]|$)", re.I)
-_LONGEST_HEADING_LINES = 3
+_MAX_HEADING_LINES = 3
 _FULL_LINE_EMS = 12
 _INDENT_POINTS = 10
 
@@ -27,13 +27,13 @@ class Paragraph:
 
     @property
     def indent(self) -> int:
-        """In steps of about an em. A first line's own indent doesn't count."""
+        """The indent, in steps of about an em. The first line's own indent doesn't count."""
         left = self.lines[0].left if self.is_code else self.lines[-1].left
         return round(left / _INDENT_POINTS)
 
 
 def paragraphs(items: Sequence[Line | Table], body_size: float) -> list[Paragraph | Table]:
-    """Footnotes, captions and tables that interrupt a sentence come after its paragraph."""
+    """Group lines into paragraphs. A footnote, caption or table that interrupts one is moved after it."""
     leading = _usual_leading([item for item in items if isinstance(item, Line)])
     found: list[Paragraph | Table] = []
     for _, group in groupby(items, type):
@@ -51,7 +51,7 @@ def paragraphs(items: Sequence[Line | Table], body_size: float) -> list[Paragrap
 
 
 def _usual_leading(lines: Sequence[Line]) -> dict[float, float]:
-    """The commonest step between lines in mid-sentence, by font size."""
+    """Return the commonest step between lines in mid-sentence, by font size."""
     steps: defaultdict[float, Counter[int]] = defaultdict(Counter)
     for above, line in pairwise(lines):
         step = line.baseline - above.baseline
@@ -80,7 +80,7 @@ def _runs_on(block: list[Line], line: Line, leading: float) -> bool:
     step = line.baseline - above.baseline
     if not (_alike(above, line) and above.shares_column(line) and 0 < step < 2.5 * line.size):
         return False
-    if all(one.is_code for one in block):
+    if all(earlier.is_code for earlier in block):
         is_aligned = abs(line.left - above.left) < line.size and step < 1.2 * leading
         return line.is_code or is_aligned
     is_set_in = line.left > above.left + 1.2 * line.size and not BULLET.match(above.text)
@@ -98,7 +98,7 @@ def _runs_on(block: list[Line], line: Line, leading: float) -> bool:
 
 def _is_heading(lines: list[Line], body_size: float) -> bool:
     first, last = lines[0], lines[-1]
-    if len(lines) > _LONGEST_HEADING_LINES or not any(map(str.isalpha, first.text)):
+    if len(lines) > _MAX_HEADING_LINES or not any(map(str.isalpha, first.text)):
         return False
     if last.text.endswith((".", ",", ";")) or unfinished(last.text) or first.text[0] == "•":
         return False

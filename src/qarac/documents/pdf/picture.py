@@ -1,4 +1,4 @@
-"""A page as it is printed, with a quote marked on it."""
+"""Renders a page of a PDF as an image, with a quote highlighted."""
 
 import re
 import unicodedata
@@ -17,11 +17,11 @@ from qarac.errors import NotFoundError
 _LONG_SIDE_PIXELS = 1800
 _HIGHLIGHTER = (255, 232, 130)  # The web page scrolls to this colour.
 _WORD = re.compile(r"\w+(?:\x02\w+)*")  # U+0002 is PDFium's hyphen at the end of a line.
-_LONGEST_GAP = 12  # Words. A match further than this from the rest of the quote is chance.
+_MAX_GAP_WORDS = 12  # A match further than this from the rest of the quote is a coincidence.
 
 
 def picture(data: bytes, number: int, quote: str) -> bytes:
-    """A PNG. A scanned page has no text layer, and so no mark."""
+    """Render page `number` as a PNG with `quote` highlighted. A scanned page has no text to highlight."""
     with opened(data) as pdf:
         try:
             page = pdf[number - 1]
@@ -42,12 +42,12 @@ def picture(data: bytes, number: int, quote: str) -> bytes:
 
 
 def _boxes(layer: pypdfium2.PdfTextPage, quote: str) -> Iterator[tuple[float, ...]]:
-    """The match is loose: a quote may run on to the next page, and a row carries its headers."""
+    """Yield the boxes of a quote. It matches loosely, as it may cross pages or include a row's headers."""
     printed = list(_WORD.finditer(characters_of(layer)))
     words = [_plain(word[0]) for word in printed], list(map(_plain, _WORD.findall(quote)))
     clusters: list[list[range]] = []
     for start, _, size in SequenceMatcher(None, *words, autojunk=False).get_matching_blocks()[:-1]:
-        if not clusters or start - clusters[-1][-1].stop > _LONGEST_GAP:
+        if not clusters or start - clusters[-1][-1].stop > _MAX_GAP_WORDS:
             clusters.append([])
         clusters[-1].append(range(start, start + size))
     for run in max(clusters, key=lambda runs: sum(map(len, runs)), default=[]):

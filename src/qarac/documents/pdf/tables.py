@@ -6,17 +6,9 @@ from itertools import pairwise
 from operator import attrgetter
 
 from qarac.documents.pdf.columns import Table, tabulate
-from qarac.documents.pdf.lines import (
-    Cell,
-    Line,
-    Word,
-    in_reading_order,
-    is_prose,
-    lines_of,
-    upright,
-)
+from qarac.documents.pdf.lines import Cell, Line, Word, is_prose, lines_of, reading_order, upright
 
-_LINES_IN_A_ROW = 6
+_MAX_LINES_IN_ROW = 6
 _SHORT_EMS = 9
 _ROW_GAP_EMS = 3.2
 _HEADER_GAP_EMS = 2.0
@@ -35,7 +27,7 @@ class _Band:
 
 
 def find_tables(lines: Sequence[Line]) -> list[Line | Table]:
-    """A page's lines, with each table in place of the lines that make it up."""
+    """Return a page's lines, with each table in place of the lines that make it up."""
     order = {line: index for index, line in enumerate(lines)}
     bands = list(_bands([line for line in upright(lines) if not line.is_code], order))
     replacements: dict[Line, Sequence[Line | Table]] = {}
@@ -57,13 +49,13 @@ def find_tables(lines: Sequence[Line]) -> list[Line | Table]:
 
 
 def _bands(lines: Sequence[Line], order: dict[Line, int]) -> Iterator[_Band]:
-    """Neighbours share a band if they are short or drawn together. Columns of prose are neither."""
+    """Merge lines at one height if they are short or drawn together, unlike columns of prose."""
     for level in _levels(lines):
         groups = [[level[0]]]
         for left, right in pairwise(level):
-            drawn_together = abs(order[left] - order[right]) <= _LINES_IN_A_ROW
+            drawn_together = abs(order[left] - order[right]) <= _MAX_LINES_IN_ROW
             both_short = _is_short(left) and _is_short(right)
-            apart = all(one.overlap(other) <= 0 for one in left.cells for other in right.cells)
+            apart = all(cell.overlap(other) <= 0 for cell in left.cells for other in right.cells)
             if apart and (drawn_together or both_short):
                 groups[-1].append(right)
             else:
@@ -90,7 +82,7 @@ def _is_short(line: Line) -> bool:
 def _extend(
     seed: _Band, others: Sequence[_Band], gap_ems: float, *, from_second_column: bool = False
 ) -> list[_Band]:
-    """The leading `others` that keep to the columns of `seed`, and of the rows that follow it."""
+    """Return the first of `others` for as long as they keep to the table's columns, starting at `seed`."""
     taken: list[_Band] = []
     row, last = seed.merged, seed.merged
     for band in others:
@@ -100,11 +92,8 @@ def _extend(
         if not line.shares_column(row):
             continue
         straddles = sum(line.cells[0].overlap(cell) > 0 for cell in row.cells) > 1
-        fits = (
-            line.left > row.cells[0].right
-            if from_second_column
-            else not straddles or len(line.cells) > 2
-        )
+        is_right_of_first = line.left > row.cells[0].right
+        fits = is_right_of_first if from_second_column else not straddles or len(line.cells) > 2
         if not fits or abs(line.size - row.size) > 0.15 * row.size:
             break
         taken.append(band)
@@ -115,7 +104,7 @@ def _extend(
 
 
 def _is_wrapped(band: _Band, above: _Band) -> bool:
-    """Whether a lone cell under a table is the end of a cell in its last row."""
+    """Return whether a lone cell under a table is the end of a cell in its last row."""
     line = band.merged
     is_close = line.baseline - above.merged.baseline < 1.4 * line.size
     return is_close and (line.text[0].islower() or line.left > above.merged.left + line.size)
@@ -132,4 +121,4 @@ def _read(region: list[_Band], parts: list[Line]) -> Sequence[Line | Table]:
         for line in parts
         for cell in line.cells
     ]
-    return lines_of(in_reading_order(runs), parts[0].page)
+    return lines_of(reading_order(runs), parts[0].page)
