@@ -56,7 +56,7 @@ def test_it_searches_and_answers_as_the_examples_do(new_location, examples):
     with qarac.Index(location) as index:
         for query in ("notice to end the lease", "ERR_4012", "flour"):
             for within in (None, "*.html"):
-                ours, theirs = (one.search(query, within=within) for one in (index, examples))
+                ours, theirs = (side.search(query, within=within) for side in (index, examples))
                 assert [hit.source for hit in ours] == [hit.source for hit in theirs]
                 assert [hit.score for hit in ours] == pytest.approx([hit.score for hit in theirs])
         total = "What is the total monthly spend?"

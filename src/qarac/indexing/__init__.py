@@ -1,1 +1,1 @@
-"""From changes in folders to transactions in a store."""
+"""Builds an index from folders, and keeps it up to date as their files change."""

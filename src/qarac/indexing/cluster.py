@@ -1,48 +1,47 @@
-"""Reading and encoding on the workers of a Dask cluster. They are sent each file's bytes."""
+"""Reads and encodes documents on the workers of a Dask cluster, which are sent each file's bytes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from itertools import islice
 from typing import Any
 
-from qarac.documents import ocr_available, parse
+from qarac.documents import parse
 from qarac.documents.reading import contents
 from qarac.errors import MissingExtraError, QaracError, UnreadableError
-from qarac.indexing.passages import split
+from qarac.indexing.passages import unencoded
 from qarac.indexing.survey import size
 from qarac.inference import Encoder
 from qarac.inference.encoder.model import load
 from qarac.inference.runtime.options import Runtime
-from qarac.store.records import Content, EncoderRecord, File, ReadInfo, to_codes
+from qarac.store.records import Content, EncoderRecord, File, to_codes
 
 Outcome = Content | str
-"""A document, or the cause of its being unreadable."""
+"""A document that is ready to store, or the reason why it can't be read."""
 
 _JOB_BYTES = 64_000
-_JOBS_A_THREAD = 3  # Enough to keep a worker busy, and no more in memory than that.
-_PATIENCE_SECONDS = 30
+_JOBS_PER_THREAD = 3  # Enough to keep a worker busy, and no more in memory than that.
+_TIMEOUT_SECONDS = 30
 
 
 def outcomes(
     address: str, model: Encoder, unread: Mapping[str, Sequence[File]]
 ) -> Iterator[tuple[str, Outcome]]:
-    """By digest, as they come. Dask gives the jobs of a worker that dies to another."""
+    """Yield each document's digest and outcome as it is finished. Dask reassigns a dead worker's jobs."""
     try:
         distributed: Any = import_module("distributed")
     except ModuleNotFoundError as error:
         raise MissingExtraError("A cluster", "cluster") from error
     encoder, jobs = EncoderRecord(model.name, model.identity), _jobs(unread)
     try:
-        with distributed.Client(address.rstrip("/"), timeout=_PATIENCE_SECONDS) as client:
+        with distributed.Client(address.rstrip("/"), timeout=_TIMEOUT_SECONDS) as client:
             pending: set[Any] = set()
             while True:
-                client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
-                room = _JOBS_A_THREAD * sum(client.nthreads().values()) - len(pending)
-                pending |= {
-                    client.submit(_work, encoder, job, pure=False)
-                    for job in islice(jobs, max(0, room))
-                }
+                client.wait_for_workers(1, timeout=_TIMEOUT_SECONDS)
+                room = _JOBS_PER_THREAD * sum(client.nthreads().values()) - len(pending)
+                for job in islice(jobs, max(0, room)):
+                    pending.add(client.submit(_work, encoder, job, pure=False))
                 if not pending:
                     return
                 try:
@@ -50,7 +49,7 @@ def outcomes(
                 except TimeoutError:
                     continue
                 for future in done:
-                    yield from future.result(_PATIENCE_SECONDS).items()
+                    yield from future.result(_TIMEOUT_SECONDS).items()
     except QaracError:
         raise
     except Exception as error:  # Dask raises whatever its connections and its workers do.
@@ -58,7 +57,7 @@ def outcomes(
 
 
 class _Job:
-    """Each document's bytes or its problem. In a plain dict, Dask would look for tasks."""
+    """Holds each document's bytes, or its problem. Dask would search a plain dict for tasks."""
 
     def __init__(self) -> None:
         self.documents: dict[str, bytes | str] = {}
@@ -91,14 +90,14 @@ def _content(model: Encoder, digest: str, data: bytes) -> Outcome:
         document = parse(data, digest[digest.index(".") :])
     except UnreadableError as error:
         return str(error)
-    passages, reading = split(document), ReadInfo(document.omissions, ocr_available())
-    codes = to_codes(model.embed_texts([one.with_context for one in passages]))
-    return Content(digest, reading, passages, codes, document.tables)
+    content = unencoded(digest, document)
+    texts = [passage.with_context for passage in content.passages]
+    return replace(content, codes=to_codes(model.embed_texts(texts)))
 
 
 @cache
 def _model(encoder: EncoderRecord) -> Encoder:
-    """Dask runs a job on each of a worker's threads, so a job takes one core."""
+    """Load the encoder once on a worker. It takes one core, since Dask runs a job on each thread."""
     model = load(encoder.name, runtime=Runtime(threads=1))
     if model.identity != encoder.identity:
         raise QaracError(f"A worker has other weights under the name {encoder.name}")

@@ -1,4 +1,4 @@
-"""`copy`: from one store to another, vectors and all."""
+"""Copies an index from one store to another, with its vectors."""
 
 import shutil
 from collections.abc import Iterable
@@ -16,11 +16,7 @@ from qarac.store.records import Content, EncoderRecord, by_digest
 
 
 def copy(source: Store, target: Store, notes: Iterable[str], progress: Progress) -> None:
-    """The target is marked as partly built until the end, and a second run does what is left.
-
-    Args:
-        notes: The kinds to take along.
-    """
+    """Copy an index, with the named kinds of `notes`. Running it again finishes an interrupted copy."""
     if source.location == target.location:
         raise InputError("An index can't be copied onto itself")
     with source.reading(), target.writing():
@@ -30,7 +26,7 @@ def copy(source: Store, target: Store, notes: Iterable[str], progress: Progress)
         if target.roots() and (target.roots(), target.encoder()) != (unfinished, encoder):
             raise InputError(f"There is an index at {target.location} already")
         if encoder and not target.roots():
-            _bring_model(source, target, encoder)
+            _copy_adapted_models(source, target, encoder)
             target.set_encoder(encoder, lambda passages: np.empty((0, 0), np.int8))
         target.update(
             roots=unfinished,
@@ -48,19 +44,19 @@ def copy(source: Store, target: Store, notes: Iterable[str], progress: Progress)
 
 
 def whole(store: Store, digest: str) -> Content:
-    """A document with its tables."""
+    """Return a stored document together with its tables."""
     return replace(store.content(digest), tables=list(map(store.table, store.outlines(digest))))
 
 
 def _encoder(source: Store, target: Store) -> EncoderRecord | None:
-    """A server has no folder for an adapted model, so that stays where it is."""
+    """Return the encoder to record in the target. A server can't hold an adapted model, so that stays put."""
     encoder = source.encoder()
     if encoder and is_url(target.location):
         return replace(encoder, name=loadable(source, encoder.name))
     return encoder
 
 
-def _bring_model(source: Store, target: Store, encoder: EncoderRecord) -> None:
+def _copy_adapted_models(source: Store, target: Store, encoder: EncoderRecord) -> None:
     if encoder.name.startswith("./"):
         for folder in Path(source.location).glob("adapted-*"):
             shutil.copytree(folder, Path(target.location, folder.name), dirs_exist_ok=True)

@@ -17,7 +17,7 @@ from qarac.store.records import EncoderRecord
 
 
 class EncoderChoice:
-    """The model that the user asked for, if any."""
+    """Chooses and loads the encoder, from the model that the user asked for and the index's own."""
 
     def __init__(self, wanted: Encoder | StrPath | None, runtime: Runtime) -> None:
         self._wanted = wanted
@@ -25,11 +25,11 @@ class EncoderChoice:
         self._plainly_pooled = cache(lambda name: Model(name, Checkpoint(name), runtime))
 
     def preferred(self, fallback: str | None = None) -> Encoder:
-        """The user's model, else the fallback, else the shipped one."""
+        """Return the user's model, else the fallback, else the shipped one."""
         return self._load(None if self._wanted else fallback)
 
     def matching(self, store: Store) -> Encoder:
-        """The model that made the store's vectors. Asking for another is an error."""
+        """Return the model that made the store's vectors. Asking for another is an error."""
         stored = store.encoder()
         stored = stored and replace(stored, name=loadable(store, stored.name))
         if stored is None or not store.count_passages():
@@ -44,7 +44,7 @@ class EncoderChoice:
                 f"{error}. To move to the shipped model, run: {shlex.join(command)}"
             ) from error
         if model.identity != stored.identity and model.identity.endswith(OWN_POOLING):
-            model = self._plainly_pooled(model.name)  # As every encoder was, in the first indexes.
+            model = self._plainly_pooled(model.name)  # Older indexes ignored a model's own pooling.
         if model.identity != stored.identity:
             built_with = "other weights" if model.name == stored.name else stored.name
             raise InputError(
@@ -55,12 +55,12 @@ class EncoderChoice:
 
 
 def recorded(store: Store, model: Encoder) -> EncoderRecord:
-    """A model in the index's own folder is named from there, so that the two can move together."""
+    """Describe a model for the index. One in the index's folder gets a relative name, to move with it."""
     folder = Path(model.name)
     is_inside = folder.is_absolute() and folder.parent == Path(store.location)
     return EncoderRecord(f"./{folder.name}" if is_inside else model.name, model.identity)
 
 
 def loadable(store: Store, name: str) -> str:
-    """A recorded name, as `load` takes it."""
+    """Turn a recorded name into one that `load` accepts, by resolving a relative folder."""
     return str(Path(store.location, name)) if name.startswith("./") else name

@@ -1,38 +1,26 @@
-"""Carries out changes to an index. Whatever stops it, the next run does only what is left."""
+"""Carries out changes to an index. After an interruption, the next run does only what is left."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from qarac.aliases import Progress
-from qarac.documents import ocr_available, read
-from qarac.documents.document import Table
+from qarac.documents import read
 from qarac.errors import InputError, UnreadableError
 from qarac.indexing.cluster import outcomes
 from qarac.indexing.encoders import EncoderChoice, recorded
-from qarac.indexing.passages import split
+from qarac.indexing.passages import unencoded
 from qarac.indexing.plan import Plan, is_under, plan, targets
 from qarac.indexing.reports import language_hint, report
 from qarac.indexing.survey import size
 from qarac.inference import Encoder
 from qarac.results import Report
 from qarac.store.protocol import Store
-from qarac.store.records import Codes, Content, File, Passage, ReadInfo, to_codes
+from qarac.store.records import Codes, Content, File, Passage, to_codes
 
-_BATCH = 256  # Passages encoded together: enough to fill the cores, and little to lose to a kill.
-
-
-@dataclass
-class _Draft:
-    """A document that has been read, and waits for its vectors."""
-
-    digest: str
-    files: list[File]
-    reading: ReadInfo
-    passages: list[Passage]
-    tables: Sequence[Table]
+_BATCH_PASSAGES = 256  # Enough to fill the cores, and little to lose if the process is killed.
 
 
 def add(
@@ -52,9 +40,8 @@ def add(
     with store.writing():
         todo = plan(store, paths, exclude)
         model = encoder.preferred() if reencode else encoder.matching(store)
-        encoded = (
-            encode_again(store, model, progress) if reencode or not store.count_passages() else 0
-        )
+        is_new_encoder = reencode or not store.count_passages()
+        encoded = encode_again(store, model, progress) if is_new_encoder else 0
         encoded += carry_out(store, model, todo, progress, cluster)
         done = report(store, paths, todo.before, encoded)
         is_english = bool(encoded) and not model.is_multilingual
@@ -82,15 +69,15 @@ def carry_out(
         roots=todo.roots, files=todo.settled, drop_files=todo.drop_files, drop_roots=todo.drop_roots
     )
     if cluster and todo.unread:
-        encoded = _on_cluster(cluster, store, model, todo, progress)
+        encoded = _run_remote(cluster, store, model, todo, progress)
     else:
-        encoded = _here(store, model, todo, progress)
+        encoded = _run_local(store, model, todo, progress)
     store.update(roots=[replace(root, complete=True) for root in todo.roots])
     progress(todo.size, todo.size)
     return encoded
 
 
-def _on_cluster(address: str, store: Store, model: Encoder, todo: Plan, progress: Progress) -> int:
+def _run_remote(address: str, store: Store, model: Encoder, todo: Plan, progress: Progress) -> int:
     done, encoded, total = 0, 0, todo.size
     for digest, outcome in outcomes(address, model, todo.unread):
         files = todo.unread[digest]
@@ -107,25 +94,20 @@ def _skip(store: Store, files: Sequence[File], problem: str) -> None:
     store.update(files=[replace(file, digest=None, problem=problem) for file in files])
 
 
-def _here(store: Store, model: Encoder, todo: Plan, progress: Progress) -> int:
-    total = todo.size
-    done = 0.0
-    encoded = 0
+def _run_local(store: Store, model: Encoder, todo: Plan, progress: Progress) -> int:
+    done, encoded, total = 0, 0, todo.size
     for drafts in _batches(store, todo):
         codes = _earlier_codes(store, todo, drafts)
         wanted = (passage.with_context for draft in drafts for passage in draft.passages)
         texts = [text for text in dict.fromkeys(wanted) if text not in codes]
-        weight = sum(size(draft.files[0]) for draft in drafts)
-        for start in range(0, len(texts), _BATCH):
+        weight = sum(size(todo.unread[draft.digest][0]) for draft in drafts)
+        for start in range(0, len(texts), _BATCH_PASSAGES):
             progress(done + weight * start / len(texts), total)
-            batch = texts[start : start + _BATCH]
+            batch = texts[start : start + _BATCH_PASSAGES]
             codes.update(zip(batch, _encode(model, batch), strict=True))
         for draft in drafts:
             rows = np.stack([codes[passage.with_context] for passage in draft.passages])
-            store.update(
-                files=draft.files,
-                content=Content(draft.digest, draft.reading, draft.passages, rows, draft.tables),
-            )
+            store.update(files=todo.unread[draft.digest], content=replace(draft, codes=rows))
         done += weight
         encoded += len(texts)
     return encoded
@@ -134,11 +116,7 @@ def _here(store: Store, model: Encoder, todo: Plan, progress: Progress) -> int:
 def encode_again(
     store: Store, model: Encoder, progress: Progress, known: Mapping[str, Codes] | None = None
 ) -> int:
-    """Give every passage a vector from this model. Models see the old ones until it is done.
-
-    Args:
-        known: Its vectors of some texts.
-    """
+    """Replace all vectors with this model's in one transaction, reusing any that are `known` by text."""
     total = store.count_passages()
     done = 0
 
@@ -158,9 +136,9 @@ def _encode(model: Encoder, texts: Sequence[str]) -> Codes:
     return to_codes(model.embed_texts(texts))
 
 
-def _batches(store: Store, todo: Plan) -> Iterator[list[_Draft]]:
+def _batches(store: Store, todo: Plan) -> Iterator[list[Content]]:
     """Read the new documents, a batch at a time, and record the files that can't be read."""
-    drafts: list[_Draft] = []
+    drafts: list[Content] = []
     waiting = 0
     for digest, files in todo.unread.items():
         try:
@@ -168,27 +146,21 @@ def _batches(store: Store, todo: Plan) -> Iterator[list[_Draft]]:
         except UnreadableError as error:
             _skip(store, files, str(error))
             continue
-        reading = ReadInfo(document.omissions, ocr_available())
-        drafts.append(_Draft(digest, files, reading, split(document), document.tables))
+        drafts.append(unencoded(digest, document))
         waiting += len(drafts[-1].passages)
-        if waiting >= _BATCH:
+        if waiting >= _BATCH_PASSAGES:
             yield drafts
             drafts, waiting = [], 0
     yield drafts
 
 
-def _earlier_codes(store: Store, todo: Plan, drafts: Sequence[_Draft]) -> dict[str, Codes]:
-    """The vectors of the edited files' last versions, by text: an edit leaves most passages alone."""
+def _earlier_codes(store: Store, todo: Plan, drafts: Sequence[Content]) -> dict[str, Codes]:
+    """Return the vectors of edited files' earlier versions by text, since most passages don't change."""
     codes: dict[str, Codes] = {}
     for draft in drafts:
-        old = todo.before.get(draft.files[0].path)
+        old = todo.before.get(todo.unread[draft.digest][0].path)
         if old and old.digest and store.files(old.digest):
             content = store.content(old.digest)
-            codes.update(
-                zip(
-                    (passage.with_context for passage in content.passages),
-                    content.codes,
-                    strict=True,
-                )
-            )
+            texts = (passage.with_context for passage in content.passages)
+            codes.update(zip(texts, content.codes, strict=True))
     return codes

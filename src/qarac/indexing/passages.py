@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from qarac.documents import ocr_available
 from qarac.documents.document import Block, Document, Kind, Place, Sentence
-from qarac.store.records import Passage, Quotable
+from qarac.store.records import Content, Passage, Quotable, ReadInfo
 
 # Sizes are in bytes of UTF-8, which follow the count of tokens across scripts better than characters.
-_LONGEST = 1100
-_ENOUGH = 300  # A passage this long ends with its paragraph; a shorter one takes in the next.
-_LONGEST_TITLE = 300
-_SECTIONS = 2  # The innermost, which go into a passage's context.
-_NAMES = (Kind.HEADING, Kind.TERM)
+_MAX_BYTES = 1100
+_ENOUGH_BYTES = 300  # A passage this long ends with its paragraph; a shorter one takes in the next.
+_MAX_TITLE_CHARS = 300
+_CONTEXT_SECTIONS = 2  # How many of the innermost headings go into a passage's context.
+_TITLE_KINDS = (Kind.HEADING, Kind.TERM)
 
 
 @dataclass
@@ -24,8 +27,14 @@ class _Draft:
     leads_in: bool = False
 
 
+def unencoded(digest: str, document: Document) -> Content:
+    """Return everything that is stored of a document, except for its vectors."""
+    reading = ReadInfo(document.omissions, ocr_available())
+    return Content(digest, reading, split(document), np.empty((0, 0), np.int8), document.tables)
+
+
 def split(document: Document) -> list[Passage]:
-    """Passages that follow the document's structure, and together hold all of its text.
+    """Split a document into passages that follow its structure, and together hold all of its text.
 
     A passage never crosses a section, slide or sheet. A heading or a term opens the passage below
     it, a lead-in stays with its list or code, and a table row stands alone. A long paragraph is cut
@@ -33,14 +42,16 @@ def split(document: Document) -> list[Passage]:
     """
     groups = [draft.sentences for draft in _drafts(document)]
     starts = [0, *(group[0].start for group in groups[1:]), len(document.text)]
-    title = _title(document)
+    title = document.title or _opening_title(document)
     passages = []
     for group, start, end in zip(groups, starts, starts[1:], strict=False):
         text, place = document.text[start:end], group[-1].place
-        own = " ".join(text.split())
-        above = [label for label in place.section[-_SECTIONS:] if not own.startswith(label)]
+        flat = " ".join(text.split())
+        above = [
+            label for label in place.section[-_CONTEXT_SECTIONS:] if not flat.startswith(label)
+        ]
         labels = dict.fromkeys(
-            label[:_LONGEST_TITLE]
+            label[:_MAX_TITLE_CHARS]
             for label in (title, place.sheet, *above)
             if label and f"\n{label}\n" not in f"\n{text}\n"
         )
@@ -57,10 +68,10 @@ def _drafts(document: Document) -> list[_Draft]:
             if not drafts or not _takes(drafts[-1], kind, sentences[0].place, size):
                 drafts.append(_Draft())
             draft = drafts[-1]
-            for one in sentences:
-                words = document.text[one.start : one.end]
-                opens = one.start == block.start
-                quotable = Quotable(one.start, one.end, seen[words], one.place, block.kind, opens)
+            for sentence in sentences:
+                start, end = sentence.start, sentence.end
+                words, opens = document.text[start:end], start == block.start
+                quotable = Quotable(start, end, seen[words], sentence.place, block.kind, opens)
                 draft.sentences.append(quotable)
                 seen[words] += 1
             draft.size, draft.last, draft.leads_in = draft.size + size, kind, words.endswith(":")
@@ -71,18 +82,18 @@ def _takes(draft: _Draft, kind: Kind, place: Place, size: int) -> bool:
     before = draft.sentences[-1].place
     if (before.slide, before.sheet) != (place.slide, place.sheet):
         return False
-    if draft.last in _NAMES:
-        return draft.size < _ENOUGH
-    if kind in _NAMES or Kind.ROW in (draft.last, kind):
+    if draft.last in _TITLE_KINDS:
+        return draft.size < _ENOUGH_BYTES
+    if kind in _TITLE_KINDS or Kind.ROW in (draft.last, kind):
         return False
-    if (before.row, before.section) != (place.row, place.section) or draft.size + size > _LONGEST:
+    if (before.row, before.section) != (place.row, place.section) or draft.size + size > _MAX_BYTES:
         return False
-    return draft.size < _ENOUGH or draft.leads_in or kind is Kind.CODE
+    return draft.size < _ENOUGH_BYTES or draft.leads_in or kind is Kind.CODE
 
 
 def _even_parts(text: str, block: Block) -> Iterator[tuple[list[Sentence], int]]:
     sizes = [len(text[sentence.start : sentence.end].encode()) for sentence in block.sentences]
-    target = sum(sizes) / math.ceil(sum(sizes) / _LONGEST)
+    target = sum(sizes) / math.ceil(sum(sizes) / _MAX_BYTES)
     part: list[Sentence] = []
     filled = 0
     for sentence, size in zip(block.sentences, sizes, strict=True):
@@ -94,16 +105,11 @@ def _even_parts(text: str, block: Block) -> Iterator[tuple[list[Sentence], int]]
     yield part, filled
 
 
-def _title(document: Document) -> str | None:
-    return document.title or _opening_title(document)
-
-
 def _opening_title(document: Document) -> str | None:
-    """The first block, if it is a heading or looks like one: a short line above the rest."""
+    """Return the first block, if it is a heading or looks like one: a short line above the rest."""
     first = document.blocks[0]
     words = document.text[first.start : first.end]
-    stands_alone = (
-        len(document.blocks) > 1 and first.kind in (Kind.PROSE, Kind.TERM) and "\n" not in words
-    )
+    is_one_line = first.kind in (Kind.PROSE, Kind.TERM) and "\n" not in words
+    stands_alone = is_one_line and len(document.blocks) > 1
     is_title = first.kind is Kind.HEADING or (stands_alone and len(first.sentences) == 1)
-    return words if is_title and len(words) <= _LONGEST_TITLE else None
+    return words if is_title and len(words) <= _MAX_TITLE_CHARS else None

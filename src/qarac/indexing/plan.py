@@ -15,7 +15,7 @@ from qarac.store.records import File, ReadInfo, Root
 
 @dataclass(frozen=True)
 class Plan:
-    """The way from what an index holds under some paths to what is there now.
+    """The changes that make an index match what is now on disk under some paths.
 
     Attributes:
         roots: The roots being brought up to date; `drop_roots` are those that vanished inside them.
@@ -33,12 +33,12 @@ class Plan:
 
     @property
     def size(self) -> int:
-        """The bytes that are to be read."""
+        """The number of bytes to read."""
         return sum(size(files[0]) for files in self.unread.values())
 
 
 def plan(store: Store, paths: Sequence[Path], exclude: Sequence[str] | None) -> Plan:
-    """A file belongs to the deepest root above it, so a folder and its subfolder share nothing."""
+    """Plan an update. A file belongs to the deepest root above it, so nested roots share no files."""
     known = {root.path: root for root in store.roots()}
     inside = {path: root for path, root in known.items() if is_under(path, paths)}
     roots = {path: Root(path, root.exclude) for path, root in inside.items() if path.exists()}
@@ -52,7 +52,9 @@ def plan(store: Store, paths: Sequence[Path], exclude: Sequence[str] | None) -> 
     now = {file.path: with_digest(file, before.get(file.path)) for file in found}
     unlisted = [path for path, file in now.items() if (file.problem or "").startswith(UNLISTED)]
 
-    readable = {key for key, reading in store.readings().items() if not _would_gain(key, reading)}
+    readable = {
+        key for key, reading in store.readings().items() if not _needs_rereading(key, reading)
+    }
     settled, unread = [], defaultdict(list)
     for path, file in now.items():
         if file.digest and file.digest not in readable:
@@ -74,9 +76,9 @@ def is_under(path: Path, folders: Iterable[Path]) -> bool:
 
 
 def targets(store: Store, paths: Sequence[Path]) -> Sequence[Path]:
-    """The paths to bring up to date: those given, else all roots.
+    """Return the paths to bring up to date: those given, else all roots.
 
-    One that isn't there is refused, so that an unplugged drive never empties the index.
+    A missing path is refused, so that an unplugged drive never empties the index.
     """
     roots = []
     if store.exists() or not paths:
@@ -95,8 +97,8 @@ def targets(store: Store, paths: Sequence[Path]) -> Sequence[Path]:
     return paths
 
 
-def _would_gain(digest: str, reading: ReadInfo) -> bool:
-    """Whether to read a document again. Without OCR, a PDF that had it might lose its scanned pages."""
+def _needs_rereading(digest: str, reading: ReadInfo) -> bool:
+    """Return whether to read a document again. A PDF that was read with OCR needs OCR again."""
     is_pdf = digest.endswith(".pdf")
     if not reading.with_tables:
         return True

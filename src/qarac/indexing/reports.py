@@ -11,7 +11,7 @@ from qarac.store.protocol import Store
 from qarac.store.records import File, ReadInfo
 from qarac.text.language import is_foreign
 
-_SAMPLED = 50  # Documents.
+_SAMPLED_DOCUMENTS = 50
 
 
 def status(store: Store) -> Status:
@@ -19,14 +19,13 @@ def status(store: Store) -> Status:
         roots, files, readings = store.roots(), store.files(), store.readings()
         encoder, passages = store.encoder(), store.count_passages()
     skipped, partial = _problems(files, readings)
+    paths = [root.path for root in roots]
     return Status(
         location=store.location,
         format=store.format,
         encoder=encoder.name if encoder else "",
-        folders=tuple(str(root.path) for root in roots),
-        missing=tuple(
-            str(root.path) for root in roots if root.path.is_absolute() and not root.path.exists()
-        ),
+        folders=tuple(map(str, paths)),
+        missing=tuple(str(path) for path in paths if path.is_absolute() and not path.exists()),
         files=sum(file.digest is not None for file in files),
         documents=len(readings),
         passages=passages,
@@ -39,7 +38,7 @@ def status(store: Store) -> Status:
 def report(
     store: Store, paths: Sequence[Path], before: Mapping[Path, File], encoded: int
 ) -> Report:
-    """What became of the files under the paths."""
+    """Report which files under the paths were added, changed, renamed, removed or skipped."""
     files = [file for file in store.files() if is_under(file.path, paths)]
     old = {str(path): file.digest for path, file in before.items() if file.digest}
     new = {str(file.path): file.digest for file in files if file.digest}
@@ -70,11 +69,11 @@ def report(
 
 
 def language_hint(store: Store) -> tuple[str, ...]:
-    """Advice, if most of a sample of the index's prose is not in English."""
+    """Suggest the multilingual encoder, if most of a sample of the index's prose is not in English."""
     digests = list(store.readings())
     sample = [
         passage.text
-        for digest in digests[:: len(digests) // _SAMPLED + 1]
+        for digest in digests[:: len(digests) // _SAMPLED_DOCUMENTS + 1]
         for passage in store.opening(digest)
         if passage.sentences[-1].place.row is None
     ]
@@ -90,7 +89,7 @@ def language_hint(store: Store) -> tuple[str, ...]:
 def _problems(
     files: Collection[File], readings: Mapping[str, ReadInfo]
 ) -> tuple[tuple[Problem, ...], tuple[Problem, ...]]:
-    """The files that were skipped, and those that were read only in part."""
+    """Return the files that were skipped, and those that were read only in part."""
     skipped = (Problem(str(file.path), file.problem) for file in files if file.problem)
     partial = (
         Problem(str(file.path), omission)

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from qarac.documents import MAX_FILE_BYTES, SUFFIXES
+from qarac.documents import SUFFIXES
+from qarac.documents.limits import MAX_FILE_BYTES
 from qarac.errors import InputError
 from qarac.store.records import File, Root, by_digest
 
@@ -17,7 +18,7 @@ UNLISTED = "the folder can't be listed"
 
 
 def survey(root: Root, *, avoid: Collection[Path]) -> Iterator[File]:
-    """Each file that is not hidden, excluded or under a path to avoid, without its digest."""
+    """Yield each file that is not hidden, excluded or under a path to avoid, without its digest."""
     from pathspec import GitIgnoreSpec
 
     try:
@@ -35,7 +36,7 @@ def survey(root: Root, *, avoid: Collection[Path]) -> Iterator[File]:
         ):
             continue
         if not is_folder:
-            yield _looked_at(root.path, relative)
+            yield _inspect(root.path, relative)
         elif path.is_symlink():
             yield File(root.path, relative, problem="a link to a folder: add that folder itself")
         else:
@@ -46,7 +47,7 @@ def survey(root: Root, *, avoid: Collection[Path]) -> Iterator[File]:
 
 
 def files_under(paths: Sequence[Path]) -> tuple[list[tuple[File, ...]], list[str]]:
-    """For work without an index: the copies of each document, and "path: cause" of the rest."""
+    """List files without an index. Return each document's copies, and "path: cause" for skipped files."""
     found: dict[Path, File] = {}
     for path in paths:
         if not path.exists():
@@ -76,7 +77,7 @@ def size(file: File) -> int:
 
 
 def digest(path: Path) -> str:
-    """Identifies a document: the same bytes, read as the same format."""
+    """Return a document's identifier, which is a hash of its bytes followed by its suffix."""
     with path.open("rb") as stream:
         return digest_of(stream, path.suffix)
 
@@ -86,7 +87,7 @@ def digest_of(stream: io.BufferedIOBase, suffix: str) -> str:
 
 
 def is_outdated(file: File) -> bool:
-    """Whether a file was edited or deleted since it was indexed. An unplugged drive is neither."""
+    """Return whether a file was edited or deleted since indexing. An unplugged drive counts as neither."""
     if not file.root.is_absolute():  # It is in a pack.
         return False
     try:
@@ -97,7 +98,7 @@ def is_outdated(file: File) -> bool:
         return False
 
 
-def _looked_at(root: Path, relative: str) -> File:
+def _inspect(root: Path, relative: str) -> File:
     path = root / relative
     try:
         status = path.stat()

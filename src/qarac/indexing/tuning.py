@@ -1,4 +1,4 @@
-"""What `adapt` leaves in an index: a note under the identity of the encoder that it trained."""
+"""Stores the settings that `adapt` chose, as a note under the identity of the encoder that it trained."""
 
 import json
 from typing import NamedTuple
@@ -16,7 +16,7 @@ class Tuning(NamedTuple):
 
 
 def tuning(store: Store) -> Tuning | None:
-    """That of the index's present encoder."""
+    """Return the settings of the index's current encoder, or None if it was not adapted."""
     encoder = store.encoder()
     note = store.notes(TUNING).get(encoder.identity) if encoder else None
     return Tuning(**json.loads(note)) if note else None

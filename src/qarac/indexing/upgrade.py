@@ -13,9 +13,7 @@ from qarac.store.records import File, ReadInfo, by_digest
 
 
 class Upgrade:
-    """Attributes:
-    notices: What the last attempt had to leave.
-    """
+    """Upgrades an index when it is first used. `notices` says what the last attempt left undone."""
 
     def __init__(self, store: Store, encoder: EncoderChoice) -> None:
         self._store, self._encoder = store, encoder
@@ -23,7 +21,7 @@ class Upgrade:
         self.notices: tuple[str, ...] = ()
 
     def attempt(self) -> None:
-        """An index that is busy or read-only, or whose files are away, still answers from its text."""
+        """Upgrade if possible. An index that is busy, read-only or missing files still answers from text."""
         if self._is_done:
             return
         waiting = self._waiting()
@@ -36,21 +34,19 @@ class Upgrade:
             waiting = self._waiting()
         self._is_done, self.notices = not waiting, ()
         if waiting and self._store.format > 1:
-            first, more = (
-                next(iter(waiting)).path,
-                f" and {len(waiting) - 1} more" * (len(waiting) > 1),
-            )
+            first = next(iter(waiting)).path
+            more = f" and {len(waiting) - 1} more" * (len(waiting) > 1)
             self.notices = (f"The tables in {first}{more} are not read yet. Run `qarac index`.",)
 
     def _waiting(self) -> dict[File, ReadInfo]:
         with self._store.reading():
-            old = {key: one for key, one in self._store.readings().items() if not one.with_tables}
+            old = {key: how for key, how in self._store.readings().items() if not how.with_tables}
             files = self._store.files() if old else []
         return {file: old[file.digest] for file in files if file.digest in old}
 
 
 def _unread(waiting: dict[File, ReadInfo]) -> dict[str, list[File]]:
-    """Those that would give the same text as before. A scan would not, if OCR has gone since."""
+    """Select the files that would give the same text as before. A scan would not, if OCR has gone."""
     same = (
         file
         for file, reading in waiting.items()

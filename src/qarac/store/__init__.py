@@ -1,4 +1,4 @@
-"""Persistence, behind one protocol."""
+"""Stores an index in SQLite or PostgreSQL, behind the `Store` protocol."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ def is_url(location: str | Path) -> bool:
 
 
 def open_store(location: str | Path) -> Store:
-    """The store at a location. Nothing is created until something is written."""
+    """Open the store at a location. Nothing is created until something is written."""
     if not is_url(location):
         return SqliteStore(Path(location).expanduser().resolve())
     if not str(location).startswith(("postgresql://", "postgres://")):

@@ -10,7 +10,7 @@ from typing import Any
 import apsw
 
 from qarac.errors import InputError, QaracError
-from qarac.store.sql import FORMAT, absence, check_format
+from qarac.store.sql import FORMAT, check_format, no_index_error
 
 
 class Database:
@@ -33,7 +33,7 @@ class Database:
         return int(self.connection.pragma("user_version"))
 
     def exists(self) -> bool:
-        with self._explained():
+        with self._readable_errors():
             return self._file.is_file() and self.format > 0
 
     def close(self) -> None:
@@ -42,7 +42,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[None]:
         self._require()
-        with self._explained(), self.connection:
+        with self._readable_errors(), self.connection:
             check_format(self._folder, self.format)
             yield
 
@@ -54,17 +54,19 @@ class Database:
             self._require()
         if self._folder.is_file():
             raise InputError(f"{self._folder} is a file, and an index is a folder")
-        with self._explained():
+        with self._readable_errors():
             self._folder.mkdir(parents=True, exist_ok=True)
             try:
                 lock = filelock.FileLock(self._folder / "writer.lock").acquire(blocking=False)
             except filelock.Timeout:
-                raise QaracError(
-                    f"Another process is writing to the index at {self._folder}"
-                ) from None
+                message = f"Another process is writing to the index at {self._folder}"
+                raise QaracError(message) from None
             with lock:
                 if not self.exists():
-                    self._create()
+                    flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE
+                    connection = self._connect(flags)
+                    connection.pragma("journal_mode", "wal")
+                    self._local.connection = connection
                 check_format(self._folder, self.format)
                 self._migrate()
                 yield
@@ -72,7 +74,7 @@ class Database:
     @contextmanager
     def annotating(self) -> Iterator[None]:
         self._require()
-        with self._explained():
+        with self._readable_errors():
             check_format(self._folder, self.format)
             with self.connection:
                 yield
@@ -88,15 +90,10 @@ class Database:
 
     def _require(self) -> None:
         if not self.exists():
-            raise absence(self._folder)
-
-    def _create(self) -> None:
-        connection = self._connect(apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE)
-        connection.pragma("journal_mode", "wal")
-        self._local.connection = connection
+            raise no_index_error(self._folder)
 
     def _migrate(self) -> None:
-        """`schema.sql` makes format 1, and each later format has a script. Models need none of them."""
+        """Run the scripts up to the current format. `schema.sql` makes format 1. Reading needs none."""
         with self.connection:
             for number in range(self.format + 1, FORMAT + 1):
                 script = "schema.sql" if number == 1 else f"migration-{number}.sql"
@@ -111,7 +108,7 @@ class Database:
         return connection
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _readable_errors(self) -> Iterator[None]:
         try:
             yield
         except (apsw.CorruptError, apsw.NotADBError) as error:

@@ -40,7 +40,7 @@ class PostgresStore(RelationalStore):
         return int(self._sql("SELECT passages FROM totals")[0][0])
 
     def nearest(self, vector: NDArray[np.float32], limit: int, scope: Scope) -> list[int]:
-        """Adding 0 keeps a search of a few documents from wandering through the whole graph."""
+        """Search the HNSW graph. With a scope, "+ 0" bypasses it, as scanning a few documents is faster."""
         width, (inside, digests) = len(vector), _within(scope)
         distance = f"(signs::bit({width}) <~> ?::bit({width})){' + 0' * (scope is not None)}"
         query = f"SELECT passage FROM vectors WHERE length(signs) = {width} AND {inside}"
@@ -85,7 +85,7 @@ class PostgresStore(RelationalStore):
         return dict(self._sql(query, _hashes(phrase), _spaced(phrase)))
 
     def _add_terms(self, passages: Mapping[int, Sequence[str]]) -> None:
-        rows = [(number, _spaced(own), _hashes(own), len(own)) for number, own in passages.items()]
+        rows = [(key, _spaced(text), _hashes(text), len(text)) for key, text in passages.items()]
         self._database.many("INSERT INTO keywords VALUES (?, ?, ?::bigint[], ?)", rows)
         self._count(passages, 1)
 
@@ -112,7 +112,7 @@ class PostgresStore(RelationalStore):
 
 
 def _within(scope: Scope) -> tuple[str, list[list[str]]]:
-    """A condition, and its parameters."""
+    """Return an SQL condition that limits passages to the scope, and its parameters."""
     return ("TRUE", []) if scope is None else (_IN_SCOPE, [list(scope)])
 
 
@@ -121,7 +121,7 @@ def _spaced(phrase: Sequence[str]) -> str:
 
 
 def _hashes(phrase: Sequence[str]) -> list[int]:
-    """They stand in for the terms, which may be too long for an index."""
+    """Hash the terms, which may be too long for a database index themselves."""
     return sorted({zlib.crc32(term.encode()) for term in phrase})
 
 

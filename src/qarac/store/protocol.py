@@ -1,4 +1,4 @@
-"""What the rest of qarac asks of a database."""
+"""The protocol that every kind of index storage implements."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -23,7 +23,7 @@ from qarac.text.words import Phrase
 Scope = Collection[str] | None
 """The digests of the documents to look in, or None for all."""
 
-OPENING = 4
+OPENING = 4  # The number of passages that count as a document's opening.
 
 
 class Store(Protocol):
@@ -43,60 +43,60 @@ class Store(Protocol):
     def close(self) -> None: ...
 
     def reading(self) -> AbstractContextManager[None]:
-        """See one unchanging state. The index must exist."""
+        """Read from one unchanging snapshot of the index, which must exist."""
 
     def writing(self, *, create: bool = True) -> AbstractContextManager[None]:
-        """Become the only writer, first creating the index if it is absent and may be."""
+        """Take the writer's lock. If `create` is set, first create the index if it is missing."""
 
     def encoder(self) -> EncoderRecord | None: ...
 
     def roots(self) -> list[Root]: ...
 
     def files(self, digest: str | None = None) -> list[File]:
-        """All files, or those that hold one document."""
+        """Return all files, or those that hold one document."""
 
     def readings(self) -> dict[str, ReadInfo]:
-        """Every document, by digest."""
+        """Return how each document was read, by digest."""
 
     def count_passages(self) -> int: ...
 
     def content(self, digest: str) -> Content:
-        """A document without its tables."""
+        """Return a document without its tables."""
 
     def has_tables(self) -> bool: ...
 
     def outlines(self, digest: str) -> list[Outline]:
-        """A document's tables, in order."""
+        """Return the outlines of a document's tables, in order."""
 
     def table(self, outline: Outline) -> Table: ...
 
     def passage_at(self, digest: str, offset: int) -> Passage: ...
 
     def passages_between(self, digest: str, start: int, end: int) -> list[Passage]:
-        """Those that hold any of the text between two offsets, in order."""
+        """Return the passages that hold any of the text between two offsets, in order."""
 
     def opening(self, digest: str) -> list[Passage]:
-        """A document's first `OPENING` passages."""
+        """Return a document's first `OPENING` passages."""
 
     def passage(self, number: int) -> tuple[str, Passage]:
-        """A passage that a search returned, with its document's digest."""
+        """Return a passage by the number that a search gave, with its document's digest."""
 
     def codes(self, numbers: Sequence[int]) -> Codes: ...
 
     def nearest(self, vector: NDArray[np.float32], limit: int, scope: Scope) -> list[int]:
-        """Passages that very probably include the closest to the vector, in no order."""
+        """Return the approximate nearest neighbours of a vector, as passage numbers in no order."""
 
     def matching(self, phrases: Sequence[Phrase], limit: int, scope: Scope) -> Mapping[int, float]:
-        """The passages that best match any of the phrases, with positive keyword scores."""
+        """Return the passages that best match any of the phrases, with positive keyword scores."""
 
     def containing(self, string: str, limit: int, scope: Scope) -> list[int]:
-        """Passages with this very string, in any letter case."""
+        """Return the passages that contain this exact string, in any letter case."""
 
     def frequency(self, phrase: Phrase, limit: int) -> int:
-        """How many passages hold the phrase, counting no further than the limit."""
+        """Count the passages that contain the phrase, stopping at the limit."""
 
     def holders(self, phrase: Phrase) -> dict[str, int]:
-        """How many passages of each document hold the phrase, by digest."""
+        """Count the passages that contain the phrase in each document, by digest."""
 
     def update(
         self,
@@ -112,10 +112,10 @@ class Store(Protocol):
     def set_encoder(
         self, encoder: EncoderRecord, encode: Callable[[Sequence[Passage]], Codes]
     ) -> None:
-        """Record the encoder and replace every passage's vector with its own."""
+        """Record the encoder, and replace every passage's vector with the one that `encode` gives."""
 
     def notes(self, kind: str) -> dict[str, bytes]:
-        """What was saved beside the documents, such as dismissals and remembered judgements."""
+        """Return the notes of one kind, such as dismissed conflicts or cached judgements, by key."""
 
     def save_notes(self, kind: str, notes: Mapping[str, bytes | None], /) -> None:
-        """None drops a note. Anyone may do this, without being the writer, but not while reading."""
+        """Save notes, deleting those that are None. It needs no writer's lock. Never call it in `reading`."""

@@ -1,7 +1,7 @@
-"""A passage's sentences as JSON, which is how indexes and packs keep them.
+"""Converts a passage's sentences to and from JSON, which is how indexes and packs keep them.
 
 A row is `[start, end, repeat, page, line, heading, slide, sheet, row, kind, opens, section]`. It
-has no section where that is the one of the row before. Index format 2 and pack format 1 stop at `row`.
+omits the section if it is the same as the previous row's. Index format 2 and pack format 1 end at `row`.
 """
 
 from collections.abc import Iterable, Sequence
@@ -40,7 +40,7 @@ def passage_of(start: int, text: str, context: str, rows: Iterable[Sequence[Any]
 
 
 def _guessed_structure(row: Sequence[Any], text: str, offset: int) -> tuple[Kind, bool, list[str]]:
-    """What can be told of a sentence that was stored without its structure."""
+    """Guess the kind, `opens` and section of a sentence from a format that didn't store them."""
     start, end, _, _, _, heading, _, _, table_row = row
     before, words = text[: start - offset], text[start - offset : end - offset]
     kind = Kind.ROW if table_row else Kind.HEADING if words == heading else Kind.PROSE

@@ -1,4 +1,4 @@
-"""What a store holds.
+"""The records that a store holds.
 
 A root is a folder or file that the user added. Each file under it points at a document by the
 digest of its bytes, so that copies share one document and a rename costs nothing. A document is a
@@ -23,7 +23,7 @@ Codes = NDArray[np.int8]
 
 @dataclass(frozen=True, slots=True)
 class EncoderRecord:
-    """The model behind the stored vectors: the name that loads it, and what it was at the time."""
+    """The model behind the stored vectors: the name that loads it, and the identity of its weights."""
 
     name: str
     identity: str
@@ -43,7 +43,7 @@ class File:
     Attributes:
         relative: Its path under the root, with forward slashes; "." if the root is the file itself.
         stamp: Its size and times. While they stay the same, it isn't opened again.
-        digest: Its document, or None if it has a `problem` instead.
+        digest: The digest of its document, or None if it has a `problem` instead.
     """
 
     root: Path
@@ -68,7 +68,7 @@ class File:
 
     @property
     def id(self) -> str:
-        """Names the file where a path must not be trusted, as in a request."""
+        """An identifier to use where a path must not be trusted, as in a web request."""
         return hashlib.sha256(os.fsencode(self.path)).hexdigest()[:16]
 
 
@@ -86,7 +86,7 @@ class Quotable(NamedTuple):
     """A sentence, by its offsets in the document.
 
     Attributes:
-        repeat: Counts the earlier ones with the same words.
+        repeat: The number of earlier sentences in the document with the same words.
         kind, opens: The kind of its block, and whether it is that block's first sentence.
     """
 
@@ -103,7 +103,7 @@ class Passage:
     """A stretch of a document. Joined in order, a document's passages are its whole text.
 
     Attributes:
-        context: The title and the nearest headings that it stands under, where its text lacks them.
+        context: The title and the nearest headings above it, where its text lacks them.
     """
 
     start: int
@@ -113,7 +113,7 @@ class Passage:
 
     @property
     def with_context(self) -> str:
-        """What the models read."""
+        """The context followed by the text, which is what the models read."""
         return f"{self.context}\n{self.text}".strip()
 
     @property
@@ -123,17 +123,16 @@ class Passage:
     @property
     def is_pointer(self) -> bool:
         """Whether it is mostly contents, index, links or bibliography."""
-        body = (one for one in self.sentences if one.kind is not Kind.HEADING)
-        return (
-            sum((one.end - one.start) * (1 if one.kind is Kind.POINTER else -1) for one in body) > 0
-        )
+        body = [sentence for sentence in self.sentences if sentence.kind is not Kind.HEADING]
+        pointers = sum(part.end - part.start for part in body if part.kind is Kind.POINTER)
+        return 2 * pointers > sum(part.end - part.start for part in body)
 
     def texts(self) -> list[str]:
-        """Each sentence's."""
+        """Return the text of each sentence."""
         return [self.between(sentence.start, sentence.end) for sentence in self.sentences]
 
     def between(self, start: int, end: int) -> str:
-        """The text between two offsets in the document."""
+        """Return the text between two offsets in the document."""
         return self.text[start - self.start : end - self.start]
 
 
@@ -159,7 +158,7 @@ class Outline(NamedTuple):
 
 
 def by_digest(files: Iterable[File]) -> dict[str, tuple[File, ...]]:
-    """The copies of each document, all in order of path. Skipped files have none."""
+    """Group files by document, in order of path. Skipped files are left out."""
     copies: dict[str, list[File]] = {}
     for file in sorted(files, key=lambda file: file.path):
         if file.digest:
@@ -168,7 +167,7 @@ def by_digest(files: Iterable[File]) -> dict[str, tuple[File, ...]]:
 
 
 def to_codes(vectors: NDArray[np.float32]) -> Codes:
-    """Vectors in int8. Only their directions are kept, which is all that a cosine needs."""
+    """Quantise vectors to int8. Only their directions are kept, which is all that a cosine needs."""
     peaks = np.abs(vectors).max(axis=1, keepdims=True).clip(min=1e-12)
     codes: Codes = np.rint(vectors * (127 / peaks)).astype(np.int8)
     return codes

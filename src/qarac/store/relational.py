@@ -1,17 +1,15 @@
-"""What the stores share: documents, files and notes, in SQL that both databases understand."""
+"""The part of a store that SQLite and PostgreSQL share: documents, files, tables and notes."""
 
 import json
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 
-from qarac.documents.document import Table
-from qarac.store import tables
+from qarac.documents.document import Row, Table
 from qarac.store.protocol import OPENING
 from qarac.store.quotables import passage_of, to_rows
 from qarac.store.records import (
@@ -31,38 +29,30 @@ _PASSAGES = "SELECT id, start, text, context, sentences FROM passages"
 _FILES = "files JOIN roots ON roots.id = root"
 _ROOT = "(SELECT id FROM roots WHERE path = ?)"
 _OF_DOCUMENT = "document = (SELECT id FROM documents WHERE digest = ?)"
+_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class RelationalStore(ABC):
-    """A `Store` but for its searches, which each database does in its own way."""
+    """Implements `Store` except for its searches, which each database does in its own way."""
 
     _NUMBERS: ClassVar[str]
-    """SQL for the numbers of a JSON list."""
+    """An SQL subquery that gives the numbers in a JSON list."""
 
     def __init__(self, location: str, database: Sql) -> None:
         self.location = location
-        self._database, self._sql = database, database.rows
+        self._database, self._sql, self.exists = database, database.rows, database.exists
+        self.reading, self.writing = database.reading, database.writing
 
     @property
     def format(self) -> int:
         return self._database.format
 
-    def exists(self) -> bool:
-        return self._database.exists()
-
     def close(self) -> None:
         self._database.close()
 
-    def reading(self) -> AbstractContextManager[None]:
-        return self._database.reading()
-
-    def writing(self, *, create: bool = True) -> AbstractContextManager[None]:
-        return self._database.writing(create=create)
-
     def encoder(self) -> EncoderRecord | None:
-        return next(
-            (EncoderRecord(*row) for row in self._sql("SELECT name, identity FROM encoder")), None
-        )
+        rows = self._sql("SELECT name, identity FROM encoder")
+        return EncoderRecord(*rows[0]) if rows else None
 
     def roots(self) -> list[Root]:
         rows = self._sql("SELECT path, exclude, complete FROM roots ORDER BY path")
@@ -93,19 +83,26 @@ class RelationalStore(ABC):
         ((document, *reading),) = self._sql(
             f"SELECT id, {self._reading_columns} FROM documents WHERE digest = ?", digest
         )
-        passages = self._passages_of(document)
-        return Content(
-            digest, _reading(*reading), list(passages.values()), self.codes(list(passages))
-        )
+        rows = self._sql(f"{_PASSAGES} WHERE document = ? ORDER BY start", document)
+        passages, numbers = [_passage(*row[1:]) for row in rows], [row[0] for row in rows]
+        return Content(digest, _reading(*reading), passages, self.codes(numbers))
 
     def has_tables(self) -> bool:
-        return tables.exist(self._database)
+        """An index of format 1 stores no tables."""
+        return self.format > 1 and bool(self._sql("SELECT 1 FROM tables LIMIT 1"))
 
     def outlines(self, digest: str) -> list[Outline]:
-        return tables.outlines(self._database, digest)
+        query = f'SELECT start, "end", title, headers FROM tables WHERE {_OF_DOCUMENT} ORDER BY 1'
+        return [
+            Outline(digest, start, end, title, tuple(json.loads(names)))
+            for start, end, title, names in (self._sql(query, digest) if self.format > 1 else ())
+        ]
 
     def table(self, outline: Outline) -> Table:
-        return tables.read(self._database, outline)
+        query = f"SELECT rows, separator FROM tables WHERE {_OF_DOCUMENT} AND start = ?"
+        ((rows, separator),) = self._sql(query, outline.digest, outline.start)
+        parsed = [Row(start, end, tuple(cells)) for start, end, cells in json.loads(rows)]
+        return Table(outline.title, outline.headers, parsed, separator)
 
     def passage_at(self, digest: str, offset: int) -> Passage:
         query = f"{_PASSAGES} WHERE {_OF_DOCUMENT} AND start <= ? ORDER BY start DESC LIMIT 1"
@@ -113,9 +110,7 @@ class RelationalStore(ABC):
 
     def passages_between(self, digest: str, start: int, end: int) -> list[Passage]:
         first = f"(SELECT max(start) FROM passages WHERE {_OF_DOCUMENT} AND start <= ?)"
-        query = (
-            f"{_PASSAGES} WHERE {_OF_DOCUMENT} AND start >= {first} AND start < ? ORDER BY start"
-        )
+        query = f"{_PASSAGES} WHERE {_OF_DOCUMENT} AND start >= {first} AND start < ? ORDER BY 2"
         return [_passage(*row[1:]) for row in self._sql(query, digest, digest, max(start, 0), end)]
 
     def opening(self, digest: str) -> list[Passage]:
@@ -133,9 +128,8 @@ class RelationalStore(ABC):
     def codes(self, numbers: Sequence[int]) -> Codes:
         query = f"SELECT passage, code FROM vectors WHERE passage IN {self._NUMBERS}"
         found = dict(self._sql(query, json.dumps(numbers)))
-        return np.frombuffer(b"".join(map(found.__getitem__, numbers)), np.int8).reshape(
-            len(numbers), -1
-        )
+        joined = b"".join(found[number] for number in numbers)
+        return np.frombuffer(joined, np.int8).reshape(len(numbers), -1)
 
     def update(
         self,
@@ -151,7 +145,7 @@ class RelationalStore(ABC):
             self._database.many(
                 "INSERT INTO roots (path, exclude, complete) VALUES (?, ?, ?) ON CONFLICT (path) "
                 "DO UPDATE SET exclude = excluded.exclude, complete = excluded.complete",
-                [(os.fsencode(one.path), json.dumps(one.exclude), one.complete) for one in roots],
+                [(bytes(root.path), json.dumps(root.exclude), root.complete) for root in roots],
             )
             touched = {file.digest for file in files}
             for file in (*drop_files, *files):
@@ -177,9 +171,8 @@ class RelationalStore(ABC):
             page = f"{_PASSAGES} WHERE id > ? ORDER BY id LIMIT 512"
             last = 0
             while rows := self._sql(page, last):
-                self._save_codes(
-                    [row[0] for row in rows], encode([_passage(*row[1:]) for row in rows])
-                )
+                codes = encode([_passage(*row[1:]) for row in rows])
+                self._save_codes([row[0] for row in rows], codes)
                 last = rows[-1][0]
 
     def notes(self, kind: str) -> dict[str, bytes]:
@@ -203,7 +196,7 @@ class RelationalStore(ABC):
 
     @abstractmethod
     def _drop_terms(self, passages: Mapping[int, Sequence[str]]) -> None:
-        """Undo `_add_terms`, given the same."""
+        """Undo `_add_terms`, given the same passages and terms."""
 
     @abstractmethod
     def _save_codes(self, numbers: Sequence[int], codes: Codes) -> None:
@@ -211,7 +204,7 @@ class RelationalStore(ABC):
 
     @property
     def _reading_columns(self) -> str:
-        """Formats 2 and 3 each added one."""
+        """The columns of a `ReadInfo`. Formats 2 and 3 each added one, which older ones read as false."""
         added = ("with_tables", "with_structure")[: self.format - 1]
         return ", ".join(["omissions", "with_ocr", *added, "FALSE", "FALSE"][:4])
 
@@ -230,7 +223,12 @@ class RelationalStore(ABC):
         passages = self._terms(document, name)
         self._save_codes(list(passages), content.codes)
         self._add_terms(passages)
-        tables.save(self._database, document, content.tables)
+        for table in content.tables:
+            self._sql(
+                "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?)",
+                *(document, table.rows[0].start, table.rows[-1].end, table.title),
+                *(_json(table.headers), table.separator, _json(table.rows)),
+            )
 
     def _follow_files(self, digest: str) -> None:
         """Bring a document in line with the files that hold it: drop it, or index its new name."""
@@ -256,16 +254,12 @@ class RelationalStore(ABC):
         return None
 
     def _terms(self, document: int, name: str | None) -> dict[int, list[str]]:
-        """Those of each of a document's passages, in order."""
+        """Return the keyword terms of each of a document's passages, by number and in order."""
         query = "SELECT id, context, text FROM passages WHERE document = ? ORDER BY start"
         return {
             number: [*(name or "").split(), *terms(f"{context} {text}")]
             for number, context, text in self._sql(query, document)
         }
-
-    def _passages_of(self, document: int) -> dict[int, Passage]:
-        rows = self._sql(f"{_PASSAGES} WHERE document = ? ORDER BY start", document)
-        return {number: _passage(*rest) for number, *rest in rows}
 
 
 def _key(file: File) -> tuple[bytes, bytes]:
@@ -277,8 +271,7 @@ def _reading(omissions: str, *flags: int) -> ReadInfo:
 
 
 def _row(passage: Passage) -> tuple[int, str, str, str]:
-    sentences = json.dumps(to_rows(passage.sentences), separators=(",", ":"))
-    return passage.start, passage.text, passage.context, sentences
+    return passage.start, passage.text, passage.context, _json(to_rows(passage.sentences))
 
 
 def _passage(start: int, text: str, context: str, sentences: str) -> Passage:

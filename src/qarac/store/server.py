@@ -12,14 +12,14 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 import psycopg
 
 from qarac.errors import InputError, QaracError
-from qarac.store.sql import FORMAT, absence, check_format
+from qarac.store.sql import FORMAT, check_format, no_index_error
 
 _SCHEMA = re.compile(r"[a-z_][a-z0-9_]{0,62}")
 _SETTINGS = "SET hnsw.ef_search = 1000; SET hnsw.iterative_scan = relaxed_order; SET jit = off"
 
 
 class Server:
-    """An index is a schema: "qarac", or the one that the URL's `schema` parameter names.
+    """An index in PostgreSQL is a schema: "qarac", or the one that the URL's `schema` parameter names.
 
     Attributes:
         location: The URL without any password.
@@ -39,16 +39,12 @@ class Server:
             ) from None
         settings = dict(parse_qsl(parts.query))
         name, _, password = user.partition(":")
-        shown = urlencode(
-            {key: value for key, value in settings.items() if "password" not in key.lower()}
-        )
-        self.location = (
-            f"{parts.scheme}://{name}{'@' * bool(name)}{host}{parts.path}{'?' * bool(shown)}{shown}"
-        )
+        shown = urlencode([pair for pair in settings.items() if "password" not in pair[0].lower()])
+        self._address = f"{parts.scheme}://{name}{'@' * bool(name)}{host}{parts.path}"
+        self.location = f"{self._address}?{shown}" if shown else self._address
         self._schema = settings.pop("schema", "qarac")
         if not _SCHEMA.fullmatch(self._schema):
             raise InputError("A schema's name has only small letters, digits and underscores")
-        self._address = self.location.partition("?")[0]
         self._settings: dict[str, Any] = {"connect_timeout": 10} | settings
         if password:
             self._settings["password"] = unquote(password)
@@ -80,7 +76,7 @@ class Server:
 
     @contextmanager
     def writing(self, *, create: bool = True) -> Iterator[None]:
-        """The lock is the connection's, so it goes when its holder dies."""
+        """Take the writer's lock. It belongs to the connection, so it is released if its holder dies."""
         key = zlib.crc32(f"qarac {self._schema}".encode())
         with self._session():
             if not self.rows("SELECT pg_try_advisory_lock(?::bigint)", key)[0][0]:
@@ -124,7 +120,7 @@ class Server:
 
     @contextmanager
     def _session(self) -> Iterator[None]:
-        """A connection that broke, as in a restart, is made anew between jobs but never within one."""
+        """Run a job with readable errors. A broken connection is reopened between jobs, never in one."""
         local, depth = self._local, getattr(self._local, "depth", 0)
         local.depth = depth + 1
         try:
@@ -142,21 +138,19 @@ class Server:
 
     def _require(self) -> None:
         if not (found := self.format):
-            raise absence(self.location)
+            raise no_index_error(self.location)
         check_format(self.location, found)
 
     def _create(self) -> None:
-        """pgvector goes in `public`, where other indexes find it too."""
+        """Create the index's schema. pgvector goes in `public`, where other indexes find it too."""
         with self.transaction():
-            self.rows(
-                "SELECT pg_advisory_xact_lock(0, 0)"
-            )  # Two new indexes would race to enable it.
+            self.rows("SELECT pg_advisory_xact_lock(0, 0)")  # Or two new indexes would race.
             self.rows("CREATE EXTENSION IF NOT EXISTS vector SCHEMA public")
             self.rows(f'CREATE SCHEMA IF NOT EXISTS "{self._schema}"')
             self.rows(resources.files(__package__).joinpath("postgres.sql").read_text())
 
     def _migrate(self) -> None:
-        """`postgres.sql` makes format 2, and the scripts of later formats are those of SQLite."""
+        """Run the scripts after format 2, which `postgres.sql` makes. SQLite uses the same ones."""
         with self.transaction():
             for number in range(self.format + 1, FORMAT + 1):
                 script = resources.files(__package__).joinpath(f"migration-{number}.sql")

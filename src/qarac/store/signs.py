@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 
 def sign_bits(vectors: NDArray[np.int8] | NDArray[np.float32]) -> NDArray[np.uint8]:
-    """The last axis as sign bits, padded to whole 64-bit words."""
+    """Pack the last axis into sign bits, padded to whole 64-bit words."""
     bits = np.packbits(vectors > 0, axis=-1)
     return np.pad(bits, [(0, 0)] * (bits.ndim - 1) + [(0, -bits.shape[-1] % 8)])
 
@@ -16,7 +16,7 @@ class SignTable:
     """Every passage's sign bits, in memory: 56 bytes a passage with its number, at 384 dimensions.
 
     Args:
-        pages: Runs of passages' numbers with their bits, in order of number.
+        pages: Batches of (passage number, sign bits), in order of number.
     """
 
     def __init__(self, pages: Iterable[Sequence[tuple[int, bytes]]]) -> None:

@@ -1,4 +1,4 @@
-"""What `RelationalStore` asks of a connection to a database."""
+"""The protocol of the database connection that `RelationalStore` uses."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -10,7 +10,7 @@ FORMAT = 3
 
 
 class Sql(Protocol):
-    """Each thread has its own connection. A statement's parameters are question marks."""
+    """A database, with a connection for each thread. A statement's parameters are question marks."""
 
     @property
     def format(self) -> int: ...
@@ -24,7 +24,7 @@ class Sql(Protocol):
     def writing(self, *, create: bool = True) -> AbstractContextManager[None]: ...
 
     def annotating(self) -> AbstractContextManager[None]:
-        """One transaction that leaves the documents alone, and so needs no writer's lock."""
+        """Open a transaction that changes only notes, and so needs no writer's lock."""
 
     def transaction(self) -> AbstractContextManager[object]: ...
 
@@ -41,5 +41,5 @@ def check_format(location: object, found: int) -> None:
         )
 
 
-def absence(location: object) -> InputError:
+def no_index_error(location: object) -> InputError:
     return InputError(f"There is no index at {location}. Make one with: qarac index FOLDER")

@@ -17,7 +17,7 @@ from qarac.text.words import Phrase, terms
 
 T = TypeVar("T")
 
-_PAGE = 20_000
+_PAGE_ROWS = 20_000
 _DOCUMENTS = "(SELECT id FROM documents WHERE digest IN (SELECT value FROM json_each(?1)))"
 _SCOPE = f"SELECT id FROM passages WHERE document IN {_DOCUMENTS}"
 # The plus stops SQLite from running the keyword query once for each passage in the scope.
@@ -28,23 +28,23 @@ _NOTES = """CREATE TABLE IF NOT EXISTS notes (
 
 
 class SqliteStore(RelationalStore):
-    """The table of notes is made by the first of them, so that an index of format 1 takes them too."""
+    """An index in a folder. The table of notes is made on first use, so format 1 takes notes too."""
 
     _NUMBERS = "(SELECT value FROM json_each(?))"
 
     def __init__(self, folder: Path) -> None:
         super().__init__(str(folder), Database(folder))
-        self._remembered: tuple[int, dict[str, Any]] = (-1, {})
+        self._cache: tuple[int, dict[str, Any]] = (-1, {})
 
     def close(self) -> None:
         super().close()
-        self._remembered = (-1, {})
+        self._cache = (-1, {})
 
     def count_passages(self) -> int:
-        return self._until_changed("count", super().count_passages)
+        return self._cached("count", super().count_passages)
 
     def nearest(self, vector: NDArray[np.float32], limit: int, scope: Scope) -> list[int]:
-        table = self._until_changed("signs", lambda: SignTable(self._signs()))
+        table = self._cached("signs", lambda: SignTable(self._signs()))
         among = None if scope is None else [row[0] for row in self._sql(_SCOPE, _json(scope))]
         return table.nearest(vector, limit, among)
 
@@ -83,39 +83,37 @@ class SqliteStore(RelationalStore):
             self._sql(_NOTES)
         super().save_notes(kind, saved)  # A transaction that opens with a write waits for its turn.
 
-    def _until_changed(self, name: str, compute: Callable[[], T]) -> T:
-        """What takes a pass over the whole index, kept until the next write."""
+    def _cached(self, name: str, compute: Callable[[], T]) -> T:
+        """Return `compute()`, cached until the next write. It is for passes over the whole index."""
         with self._database.transaction():
             ((generation,),) = self._sql("SELECT number FROM generation")
-            if (remembered := self._remembered)[0] != generation:
-                remembered = self._remembered = (generation, {})
-            if name not in remembered[1]:
-                remembered[1][name] = compute()
-        kept: T = remembered[1][name]
+            if (cache := self._cache)[0] != generation:
+                cache = self._cache = (generation, {})
+            if name not in cache[1]:
+                cache[1][name] = compute()
+        kept: T = cache[1][name]
         return kept
 
     def _signs(self) -> Iterator[list[tuple[int, bytes]]]:
-        query = f"SELECT passage, signs FROM vectors WHERE passage > ? ORDER BY 1 LIMIT {_PAGE}"
-        page = self._sql(query, 0)
+        query = "SELECT passage, signs FROM vectors WHERE passage > ? ORDER BY 1 LIMIT ?"
+        page = self._sql(query, 0, _PAGE_ROWS)
         while page:
             yield page
-            page = self._sql(query, page[-1][0])
+            page = self._sql(query, page[-1][0], _PAGE_ROWS)
 
     def _add_terms(self, passages: Mapping[int, Sequence[str]]) -> None:
-        rows = [(number, " ".join(own)) for number, own in passages.items()]
+        rows = [(number, " ".join(words)) for number, words in passages.items()]
         self._database.many("INSERT INTO keywords (rowid, terms) VALUES (?, ?)", rows)
 
     def _drop_terms(self, passages: Mapping[int, Sequence[str]]) -> None:
-        """FTS5 keeps no text, so deleting means repeating the terms."""
-        rows = [(number, " ".join(own)) for number, own in passages.items()]
-        self._database.many(
-            "INSERT INTO keywords (keywords, rowid, terms) VALUES ('delete', ?, ?)", rows
-        )
+        """Remove passages from the keyword index. FTS5 keeps no text, so it needs their terms again."""
+        rows = [(number, " ".join(words)) for number, words in passages.items()]
+        delete = "INSERT INTO keywords (keywords, rowid, terms) VALUES ('delete', ?, ?)"
+        self._database.many(delete, rows)
 
     def _save_codes(self, numbers: Sequence[int], codes: Codes) -> None:
-        rows = zip(
-            numbers, map(bytes, sign_bits(codes)), map(np.ndarray.tobytes, codes), strict=True
-        )
+        signs, blobs = map(bytes, sign_bits(codes)), map(np.ndarray.tobytes, codes)
+        rows = zip(numbers, signs, blobs, strict=True)
         self._database.many("REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
 
@@ -124,5 +122,5 @@ def _json(scope: Scope) -> str | None:
 
 
 def _any_of(phrases: Iterable[Sequence[str]]) -> str:
-    """An FTS5 query. Terms hold no quotation marks, so quoting them leaves no room for syntax."""
+    """Build an FTS5 query. Terms hold no quotation marks, so quoting them escapes all syntax."""
     return " OR ".join(f'"{" ".join(phrase)}"' for phrase in phrases) or '""'
