@@ -5,7 +5,7 @@ SCREEN = '<hierarchy><node text="Beds" clickable="true" bounds="[0,0][9,9]"/><no
 
 def test_json_is_a_list_of_steps(run):
     found = json.loads(run("steps", "Tap Beds, then scroll down.", "--json").out)
-    assert [(one["operation"], one["object"], one["argument"]) for one in found] == [
+    assert [(step["operation"], step["object"], step["argument"]) for step in found] == [
         ("tap", "Beds", None),
         ("scroll", None, "down"),
     ]

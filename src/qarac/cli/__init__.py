@@ -1,4 +1,4 @@
-"""The `qarac` command: thin fronts over the library."""
+"""The `qarac` command line. Each command is a thin layer over the library."""
 
 import io
 import os
@@ -11,8 +11,6 @@ import typer
 
 import qarac
 from qarac.cli import (
-    adapting,
-    auditing,
     checking,
     evaluate,
     indexing,
@@ -43,10 +41,10 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         *(querying.search, summaries.summarize, reasoning.reason, steps.steps, mining.mine),
         *(serving.serve, serving.mcp),
     ],
-    "The index": [indexing.status, indexing.remove, indexing.copy, packing.pack, adapting.adapt],
+    "The index": [indexing.status, indexing.remove, indexing.copy, packing.pack, training.adapt],
     "Models": [
         *(vectors.encode, vectors.decode, vectors.similarity),
-        *(training.corpora, training.train, auditing.audit),
+        *(training.corpora, training.train, evaluate.audit),
     ],
 }
 for panel, commands in _PANELS.items():
@@ -81,9 +79,7 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("QARAC_DEBUG"):
             raise
-        expected = isinstance(error, QaracError | OSError)
-        message = (
-            str(error) if expected else f"Unexpected {error!r}. Set QARAC_DEBUG=1 to see where."
-        )
+        unexpected = f"Unexpected {error!r}. Set QARAC_DEBUG=1 to see where."
+        message = str(error) if isinstance(error, QaracError | OSError) else unexpected
         notify(f"Error: {message}", style="red")
         sys.exit(Exit.BAD_INPUT if isinstance(error, InputError) else Exit.FAILED)

@@ -1,4 +1,4 @@
-"""Answers as a person reads them."""
+"""Prints answers in the terminal."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -41,9 +41,8 @@ def _show_working(working: Working, source: Source) -> None:
     for cell in working.rows[0].cells:
         table.add_column(safe(cell.column), overflow="fold")
     for row in working.rows[:_ROWS_SHOWN]:
-        table.add_row(
-            str(row.source.row), *(safe(cell.text, _STYLES[cell.role]) for cell in row.cells)
-        )
+        cells = (safe(cell.text, _STYLES[cell.role]) for cell in row.cells)
+        table.add_row(str(row.source.row), *cells)
     show("", table)
     if working.count > _ROWS_SHOWN:
         show(Text(f"  ... and {working.count - _ROWS_SHOWN:,} more", "dim"))
@@ -51,8 +50,8 @@ def _show_working(working: Working, source: Source) -> None:
 
 def _show_instructions(answer: Answer) -> None:
     show(Text(f"Steps  (confidence {answer.confidence:.0%})", "dim"), "")
-    for number, one in enumerate(answer.instructions, 1):
-        show(safe(f"{number}. {one.text}", "bold"), Text("   ") + citations.place(one.source))
+    for number, step in enumerate(answer.instructions, 1):
+        show(safe(f"{number}. {step.text}", "bold"), Text("   ") + citations.place(step.source))
 
 
 def _show_found(answer: Answer) -> None:
@@ -69,11 +68,8 @@ def _show_found(answer: Answer) -> None:
     if answer.instructions:
         _show_instructions(answer)
         return
-    kind = "inferred, " if answer.inferred else ""
-    show(
-        safe(answer.text or "", "bold")
-        + Text(f"  ({kind}confidence {answer.confidence:.0%})", "not bold dim")
-    )
+    note = f"  ({'inferred, ' * answer.inferred}confidence {answer.confidence:.0%})"
+    show(safe(answer.text or "", "bold") + Text(note, "not bold dim"))
     if answer.working:
         _show_working(answer.working, answer.sources[0])
         return
@@ -84,11 +80,10 @@ def _show_found(answer: Answer) -> None:
 
 
 def show_answer(answer: Answer, *, in_full: bool = False) -> None:
-    """`in_full` prints every excerpt whole, in place of its best words."""
+    """Print an answer and its sources. `in_full` prints whole excerpts, not just their best words."""
     if answer.text is None:
-        verdict = (
-            "Not found in your documents." if answer.excerpts else "Nothing could be searched."
-        )
+        searched = bool(answer.excerpts)
+        verdict = "Not found in your documents." if searched else "Nothing could be searched."
         show(Text.assemble((verdict, "bold"), safe(f" {answer.reason}" if answer.reason else "")))
         _show_excerpts("The closest excerpts:", answer.excerpts, in_full)
         return

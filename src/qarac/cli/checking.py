@@ -1,8 +1,7 @@
-"""`check` and `conflicts`."""
+"""The `check` and `conflicts` commands."""
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +13,7 @@ from qarac import Check, Conflict, Conflicts, InputError, Source
 from qarac.checking.checking import FOREIGN
 from qarac.cli import citations
 from qarac.cli.options import In, Json, Location, ModelName, Within, open_index
-from qarac.cli.terminal import Exit, notify, progress_bar, show, show_json
+from qarac.cli.terminal import Exit, notify, show, show_json, task_bar
 
 _COLOURS = {"supported": "green", "refuted": "red", "disputed": "yellow", "unknown": "default"}
 
@@ -35,10 +34,8 @@ def check(
         raise InputError("Give either a claim or --file")
     index = open_index(location, folder, model)
     if draft:
-        with progress_bar() as progress:
-            checks = index.check_file(
-                draft, within=within or None, progress=partial(progress, "Checking")
-            )
+        with task_bar("Checking") as progress:
+            checks = index.check_file(draft, within=within or None, progress=progress)
         (show_json if as_json else _show_draft)(checks)
     else:
         checks = [index.check(" ".join(claim or ()), within=within or None)]
@@ -54,31 +51,25 @@ def conflicts(
     within: Within = None,
     dismiss: Annotated[
         list[str] | None,
-        Option(
-            metavar="ID", help="Leave this one out while both sentences stand. Can be repeated."
-        ),
+        Option(metavar="ID", help="Hide this conflict until its text changes. Can be repeated."),
     ] = None,
-    restore: Annotated[
-        bool, Option("--restore", help="Bring back all that were dismissed.")
-    ] = False,
-    fail: Annotated[bool, Option("--fail", help="Exit with status 1 if there are any.")] = False,
+    restore: Annotated[bool, Option("--restore", help="Show dismissed conflicts again.")] = False,
+    fail: Annotated[bool, Option("--fail", help="Exit with status 1 on any conflict.")] = False,
     min_confidence: Annotated[
-        float | None, Option(help="In place of the default. Lower finds more false alarms too.")
+        float | None, Option(help="The confidence needed. Lower finds more, and more false alarms.")
     ] = None,
     model: ModelName = None,
     as_json: Json = False,
 ) -> None:
-    """List the sentences that contradict each other, best first."""
+    """List the sentences in your documents that contradict each other, most likely first."""
     index = open_index(location, folder, model)
     if restore:
         index.restore_dismissed()
     if dismiss:
         index.dismiss(*dismiss)
-    with progress_bar() as progress:
+    with task_bar("Comparing") as progress:
         found = index.conflicts(
-            within=within or None,
-            min_confidence=min_confidence,
-            progress=partial(progress, "Comparing"),
+            within=within or None, min_confidence=min_confidence, progress=progress
         )
     (show_json if as_json else _show_conflicts)(found)
     notify(*found.notices)
@@ -88,13 +79,8 @@ def conflicts(
 
 def _show_check(result: Check) -> None:
     verdict = Text(result.verdict.capitalize(), f"bold {_COLOURS[result.verdict]}")
-    note = (
-        f"  (confidence {result.confidence:.0%})"
-        if result.sources
-        else "."
-        if FOREIGN in result.notices
-        else ": your documents don't say."
-    )
+    unknown = "." if FOREIGN in result.notices else ": your documents don't say."
+    note = f"  (confidence {result.confidence:.0%})" if result.sources else unknown
     show(Text.assemble(verdict, (note, "dim")))
     for heading, sources in (("For:", result.supporting), ("Against:", result.refuting)):
         if sources:
@@ -104,10 +90,8 @@ def _show_check(result: Check) -> None:
 def _show_draft(checks: Sequence[Check]) -> None:
     for number, result in enumerate(checks, 1):
         if result.draft:
-            show(
-                Text(f"{number}. ") + citations.place(result.draft),
-                citations.quote(result.draft, ""),
-            )
+            show(Text(f"{number}. ") + citations.place(result.draft))
+            show(citations.quote(result.draft, ""))
         _show_check(result)
         show("")
     counts = Counter(result.verdict for result in checks)
@@ -127,11 +111,11 @@ def _show_conflicts(found: Conflicts) -> None:
 
 
 def _show_sides(conflict: Conflict) -> None:
-    """Both quotes, and then each other sentence that repeats one side."""
+    """Print both quotes, and then each other sentence that repeats one side."""
     shown: set[Source] = set()
     for pair in (conflict, *conflict.repeats):
         for source, marks in ((pair.first, pair.first_marks), (pair.second, pair.second_marks)):
             if source not in shown:
-                lead = Text("Also " * (len(shown) >= 2), "dim")
-                show(lead + citations.marked(source, marks), Text("  ") + citations.place(source))
+                also = Text("Also " * (len(shown) >= 2), "dim")
+                show(also + citations.marked(source, marks), Text("  ") + citations.place(source))
                 shown.add(source)

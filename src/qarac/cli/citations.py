@@ -1,4 +1,4 @@
-"""Sources and hits as a person reads them."""
+"""Formats sources and search hits for the terminal."""
 
 import re
 import textwrap
@@ -10,31 +10,29 @@ from rich.text import Text
 from qarac import Hit, Source
 from qarac.cli.terminal import safe, short_path
 
-_SECTIONS = 3  # The innermost, which a citation names.
-_AROUND = 120  # Characters of a passage shown on each side of its best sentence.
+_SECTIONS_CITED = 3  # A citation names only the innermost headings.
+_CONTEXT_CHARS = 120  # How much of a passage is shown on each side of its best sentence.
 
 
 def place(source: Source) -> Text:
-    """Such as `lease.pdf, page 3, under "Rent"`."""
-    inside = spot(source)
-    return safe(short_path(source.path), "cyan") + (
-        Text(", ", "dim") + inside if inside else inside
-    )
+    """Format a source's file and location, such as `lease.pdf, page 3, under "Rent"`."""
+    path, inside = safe(short_path(source.path), "cyan"), spot(source)
+    return path + (Text(", ", "dim") + inside if inside else inside)
 
 
 def spot(source: Source) -> Text:
-    """The place without its file."""
+    """Format a source's location within its file, such as `page 3, under "Rent"`."""
     fields = {"page": source.page, "slide": source.slide, "sheet": source.sheet, "row": source.row}
     if source.row is None or source.path.lower().endswith((".md", ".rst", ".jsonl")):
         fields["line"] = source.line
     details = [f"{name} {value}" for name, value in fields.items() if value is not None]
-    if section := [name for name in source.section[-_SECTIONS:] if name != source.sheet]:
+    if section := [name for name in source.section[-_SECTIONS_CITED:] if name != source.sheet]:
         details.append(f'under "{" > ".join(section)}"')
     return safe(_one_line(", ".join(details)), "dim")
 
 
 def quote(source: Source, answer: str) -> Text:
-    """The source's words, with the answer marked in them."""
+    """Format a source's quote, with the answer highlighted."""
     text = safe(f'"{_one_line(source.quote)}"')
     if answer:
         text.highlight_words([safe(answer).plain], "bold yellow")
@@ -42,7 +40,7 @@ def quote(source: Source, answer: str) -> Text:
 
 
 def marked(source: Source, marks: Iterable[tuple[int, int]]) -> Text:
-    """The source's words, with these spans of them marked."""
+    """Format a source's quote, with the given spans highlighted."""
     text = safe(f'"{_one_line(source.quote)}"')
     for span in marks:
         start, end = (1 + len(_one_line(source.quote[:offset])) for offset in span)
@@ -51,7 +49,7 @@ def marked(source: Source, marks: Iterable[tuple[int, int]]) -> Text:
 
 
 def block(source: Source) -> Text:
-    """An excerpt with its own lines, and its best words marked."""
+    """Format an excerpt with its own line breaks, and its best words in bold."""
     text = safe(source.quote)
     for start, end in source.marks:
         text.stylize("bold", start, end)
@@ -59,14 +57,14 @@ def block(source: Source) -> Text:
 
 
 def preview(number: int, source: Source) -> list[Text]:
-    """An excerpt's place, and the start of its best words."""
+    """Format an excerpt in two lines: its location, and the start of its best words."""
     start, end = source.marks[0] if source.marks else (0, len(source.quote))
-    words = textwrap.shorten(source.quote[start:end], 2 * _AROUND, placeholder="…")
+    words = textwrap.shorten(source.quote[start:end], 2 * _CONTEXT_CHARS, placeholder="…")
     return [Text(f"{number}. ") + place(source), safe(f"   {words}", "dim")]
 
 
 def quoted(sources: Iterable[Source], answer: str = "") -> Iterator[Text]:
-    """Each quote once, above its places."""
+    """Yield each distinct quote once, followed by its locations."""
     for _, group in groupby(sources, lambda source: source.quote):
         places = list(group)
         yield quote(places[0], answer)
@@ -74,15 +72,15 @@ def quoted(sources: Iterable[Source], answer: str = "") -> Iterator[Text]:
 
 
 def excerpt(hit: Hit) -> Text:
-    """A hit's best sentence, marked, between some of its neighbours' words."""
+    """Format a hit's best sentence in bold, between some of the words around it."""
     before = hit.passage[: hit.source.start - hit.passage_start]
     if hit.source.heading:  # The place names it already.
         before = f"\n{before}".rpartition(f"\n{hit.source.heading}\n")[2]
     after = hit.passage[hit.source.end - hit.passage_start :]
-    if len(before) > _AROUND:
-        before = "…" + before[-_AROUND:].split(" ", 1)[-1]
-    if len(after) > _AROUND:
-        after = after[:_AROUND].rsplit(" ", 1)[0] + "…"
+    if len(before) > _CONTEXT_CHARS:
+        before = "…" + before[-_CONTEXT_CHARS:].split(" ", 1)[-1]
+    if len(after) > _CONTEXT_CHARS:
+        after = after[:_CONTEXT_CHARS].rsplit(" ", 1)[0] + "…"
     return Text.assemble(
         safe(_one_line(before).lstrip(), "dim"),
         safe(_one_line(hit.source.quote), "bold"),

@@ -1,7 +1,6 @@
-"""`index`, `remove`, `status` and `copy`."""
+"""The `index`, `remove`, `status` and `copy` commands."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,10 +8,19 @@ from typer import Argument, Option
 
 from qarac import Index, InputError, Problem, Report
 from qarac.cli.options import In, Json, Location, ModelName, open_index
-from qarac.cli.terminal import notify, progress_bar, safe, short_path, show, show_json
+from qarac.cli.terminal import (
+    notify,
+    safe,
+    short_path,
+    show,
+    show_either,
+    show_json,
+    task_bar,
+)
 from qarac.inference.encoder.model import MULTILINGUAL
 
-_LISTED = 10  # Files named for each kind of change or problem. JSON has them all.
+_MAX_FILES_LISTED = 10  # For each kind of change or problem. JSON output has them all.
+_CHANGES = ("added", "changed", "renamed", "removed")
 
 
 def index(
@@ -28,10 +36,10 @@ def index(
     ] = None,
     model: ModelName = None,
     multilingual: Annotated[
-        bool, Option("--multilingual", help="Use LaBSE, so that any language finds any other.")
+        bool, Option("--multilingual", help="Search across languages, with LaBSE.")
     ] = False,
     reencode: Annotated[
-        bool, Option("--reencode", help="Move the index to --model, or else to the shipped model.")
+        bool, Option("--reencode", help="Encode everything again, with --model or the default.")
     ] = False,
     cluster: Annotated[
         str | None,
@@ -42,13 +50,13 @@ def index(
     """Add documents to the index, or bring it up to date."""
     if multilingual and model:
         raise InputError("Give --multilingual or --model, not both")
-    with progress_bar() as progress:
+    with task_bar("Indexing") as progress:
         report = Index(location, model=MULTILINGUAL if multilingual else model).add(
             *paths or (),
             exclude=exclude or None,
             reencode=reencode,
             cluster=cluster,
-            progress=partial(progress, "Indexing"),
+            progress=progress,
         )
     notify(*report.notices)
     if as_json:
@@ -56,14 +64,8 @@ def index(
         return
     _show_changes(report)
     _show_problems(report.skipped, report.partial)
-    counts = {
-        "added": len(report.added),
-        "changed": len(report.changed),
-        "renamed": len(report.renamed),
-        "removed": len(report.removed),
-        "unchanged": report.unchanged,
-        "skipped": len(report.skipped),
-    }
+    counts = {kind: len(getattr(report, kind)) for kind in _CHANGES}
+    counts |= {"unchanged": report.unchanged, "skipped": len(report.skipped)}
     summary = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
     show(safe(f"Files: {summary or 'none found'}. Passages encoded: {report.encoded:,}.", "bold"))
 
@@ -73,17 +75,13 @@ def remove(
     location: Location = None,
     as_json: Json = False,
 ) -> None:
-    """Take folders or files out of the index. The files themselves stay."""
+    """Remove folders or files from the index. The files on disk are not touched."""
     collection = Index(location)
     report = collection.remove(*paths)
-    if as_json:
-        show_json(report)
-    else:
-        _show_changes(report)
+    (show_json if as_json else _show_changes)(report)
+    on_disk = [path for path in map(Path, report.removed) if path.exists()]
     for folder in collection.status().folders:
-        if any(
-            Path(path).is_relative_to(folder) and Path(path).exists() for path in report.removed
-        ):
+        if any(path.is_relative_to(folder) for path in on_disk):
             notify(
                 f"Indexing {short_path(folder)} again will bring them back, unless you --exclude them."
             )
@@ -116,16 +114,13 @@ def copy(
 ) -> None:
     """Copy the index to another store, without encoding it again."""
     source = open_index(location, folder, model)
-    with progress_bar() as progress:
-        state = source.copy(destination, progress=partial(progress, "Copying"))
-    if as_json:
-        show_json(state)
-    else:
-        show(safe(f"Copied {state.files:,} files to {state.location}."))
+    with task_bar("Copying") as progress:
+        state = source.copy(destination, progress=progress)
+    show_either(as_json, state, safe(f"Copied {state.files:,} files to {state.location}."))
 
 
 def _show_changes(report: Report) -> None:
-    for kind in ("added", "changed", "renamed", "removed"):
+    for kind in _CHANGES:
         _show_files(kind, getattr(report, kind))
 
 
@@ -139,7 +134,7 @@ def _show_problems(skipped: Sequence[Problem], partial: Sequence[Problem]) -> No
 
 
 def _show_files(kind: str, paths: Sequence[str], note: str = "") -> None:
-    names = [short_path(path) for path in paths[:_LISTED]]
-    if len(paths) > _LISTED:
-        names.append(f"and {len(paths) - _LISTED:,} more")
+    names = [short_path(path) for path in paths[:_MAX_FILES_LISTED]]
+    if len(paths) > _MAX_FILES_LISTED:
+        names.append(f"and {len(paths) - _MAX_FILES_LISTED:,} more")
     show(*(safe(f"{kind:<9}", "dim") + safe(name + note, "not dim") for name in names))

@@ -1,10 +1,9 @@
-"""`mine`."""
+"""The `mine` command."""
 
 import dataclasses
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -15,7 +14,7 @@ from typer import Argument, Option
 import qarac
 from qarac.cli import citations
 from qarac.cli.options import ModelName
-from qarac.cli.terminal import Exit, notify, progress_bar, safe, show_json
+from qarac.cli.terminal import Exit, notify, safe, show_json, task_bar
 from qarac.mining.mine import THRESHOLD
 
 _COLUMNS = ("score", "first", "second", "first_place", "second_place")
@@ -23,26 +22,24 @@ _COLUMNS = ("score", "first", "second", "first_place", "second_place")
 
 def mine(
     first: Annotated[Path, Argument(help="A file or folder.")],
-    second: Annotated[Path, Argument(help="Another, in another language.")],
+    second: Annotated[Path, Argument(help="A file or folder in another language.")],
     output: Annotated[
         Path | None,
         Option(metavar="FILE", help="Write here: JSON Lines if it ends in .jsonl, and else TSV."),
     ] = None,
     min_score: Annotated[
-        float, Option(help="Lower finds more pairs, and more wrong ones.")
+        float, Option(help="The score that a pair needs. Lower finds more, with more errors.")
     ] = THRESHOLD,
     model: ModelName = None,
     as_json: Annotated[bool, Option("--json", help="Print the pairs as a JSON list.")] = False,
 ) -> None:
-    """Find the sentences that translate each other, best first."""
+    """Find pairs of sentences that translate each other in two collections, best first."""
     if output and (output.is_dir() or not output.parent.is_dir()):
         raise qarac.InputError(f"{output} must be a file in a folder that exists")
     if output and output.resolve() in (first.resolve(), second.resolve()):
         raise qarac.InputError(f"{output} is one of the inputs")
-    with progress_bar() as progress:
-        found = qarac.mine(
-            first, second, min_score=min_score, model=model, progress=partial(progress, "Encoding")
-        )
+    with task_bar("Encoding") as progress:
+        found = qarac.mine(first, second, min_score=min_score, model=model, progress=progress)
         best = next(found, None)
     pairs: Iterable[qarac.Translation] = chain([best] if best else [], found)
     if as_json:
@@ -71,7 +68,7 @@ def _tsv(pairs: Iterable[qarac.Translation]) -> Iterator[str]:
 
 
 def _cell(text: str) -> str:
-    """On one line, and never a formula or the start of a quoted field to a spreadsheet."""
+    """Format a TSV cell on one line, so that a spreadsheet never takes it for a formula or open quote."""
     line = safe(" ".join(text.split())).plain
     if line.startswith('"'):
         return '"' + line.replace('"', '""') + '"'

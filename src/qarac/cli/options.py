@@ -1,13 +1,12 @@
-"""Options that several commands share, and the index that they lead to."""
+"""Options that several commands share, and the functions that open the index and models they name."""
 
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
 from qarac import Index, InputError
-from qarac.cli.terminal import notify, progress_bar, short_path
+from qarac.cli.terminal import notify, short_path, task_bar
 from qarac.errors import MissingExtraError
 from qarac.summaries.writing import Writer
 from qarac.tables.engine import Engine
@@ -17,7 +16,7 @@ Location = Annotated[
     Option(
         "--index",
         metavar="LOCATION",
-        help="The index. Default: QARAC_INDEX, else your data folder.",
+        help="The index's folder, pack or PostgreSQL URL. Default: QARAC_INDEX, else your data folder.",
     ),
 ]
 In = Annotated[
@@ -32,13 +31,9 @@ Within = Annotated[
         "--within", metavar="PATH", help="Look only in this file, folder or glob. Can be repeated."
     ),
 ]
-KeywordWeight = Annotated[
-    float | None,
-    Option(help="From 0, meaning alone, to 1, keywords alone. Default: the index's own."),
-]
 ModelName = Annotated[
     str | None,
-    Option("--model", metavar="MODEL", help="An encoder: multilingual, a folder or a hub name."),
+    Option("--model", metavar="MODEL", help="The encoder: multilingual, a folder or a hub name."),
 ]
 Tapas = Annotated[
     str | None,
@@ -48,11 +43,6 @@ WriterName = Annotated[
     str | None,
     Option("--writer", metavar="MODEL", help="Write summaries with this encoder-decoder."),
 ]
-Data = Annotated[
-    Path | None, Option(envvar="QARAC_DATA", metavar="FOLDER", help="The folder of data sets.")
-]
-Split = Annotated[Literal["dev", "test"], Option(help="Tune on dev only.")]
-Sample = Annotated[int | None, Option(min=1, help="Use only this many items.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 _SKIPPED_SHOWN = 5
@@ -81,7 +71,7 @@ def writer(name: str | None) -> Writer | None:
 def chosen_index(
     location: str | None, folder: Path | None, model: str | None, tapas: str | None = None
 ) -> Index:
-    """The index at `--index`, or the one that is kept for `--in`, as it stands."""
+    """Return the index at `--index`, or the one that is kept for `--in`, without updating it."""
     if folder is not None and location is not None:
         raise InputError("Give --index or --in, not both")
     engine = table_engine(tapas)
@@ -93,16 +83,14 @@ def chosen_index(
 def open_index(
     location: str | None, folder: Path | None, model: str | None, tapas: str | None = None
 ) -> Index:
-    """The chosen index, brought up to date if it is for `--in`."""
+    """Return the chosen index, brought up to date if it is for `--in`."""
     index = chosen_index(location, folder, model, tapas)
     if folder is None:
         return index
-    with progress_bar() as progress:
-        report = index.add(folder, progress=partial(progress, "Indexing"))
-    problems = [
-        f"Skipped {short_path(problem.path)}: {problem.reason}" for problem in report.skipped
-    ]
-    problems += [f"In {short_path(problem.path)}: {problem.reason}" for problem in report.partial]
+    with task_bar("Indexing") as progress:
+        report = index.add(folder, progress=progress)
+    problems = [f"Skipped {short_path(file.path)}: {file.reason}" for file in report.skipped]
+    problems += [f"In {short_path(file.path)}: {file.reason}" for file in report.partial]
     notify(*report.notices, *problems[:_SKIPPED_SHOWN])
     if more := len(problems[_SKIPPED_SHOWN:]):
         notify(f"... and {more:,} more, which `qarac status --in` lists")

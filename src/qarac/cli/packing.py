@@ -1,6 +1,5 @@
-"""`pack`."""
+"""The `pack` command."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,23 +7,23 @@ from typer import Option
 
 from qarac import Packing
 from qarac.cli.options import In, Json, Location, ModelName, open_index
-from qarac.cli.terminal import notify, progress_bar, safe, short_path, show, show_json
+from qarac.cli.terminal import notify, safe, short_path, show, show_json, task_bar
 from qarac.packs.fits import parse_size
 
 
 def pack(
-    budget: Annotated[str, Option(metavar="SIZE", help="The most that it may take, as in 150MB.")],
-    output: Annotated[Path, Option(metavar="FILE", help="Then use it with --index FILE.")],
+    budget: Annotated[str, Option(metavar="SIZE", help="The size limit, such as 150MB.")],
+    output: Annotated[Path, Option(metavar="FILE", help="The pack. Use it with --index FILE.")],
     folder: In = None,
     location: Location = None,
     model: ModelName = None,
     as_json: Json = False,
 ) -> None:
-    """Put the text, the index and the models in one file of a given size."""
+    """Put the documents' text, the index and the models into one portable file of a given size."""
     size = parse_size(budget)
     index = open_index(location, folder, model)
-    with progress_bar() as progress:
-        packed = index.pack(output, size, progress=partial(progress, "Packing"))
+    with task_bar("Packing") as progress:
+        packed = index.pack(output, size, progress=progress)
     (show_json if as_json else _show_packing)(packed)
     notify(*packed.notices)
     if packed.dropped:

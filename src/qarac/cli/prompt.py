@@ -1,4 +1,4 @@
-"""`qarac ask` with no question: a prompt that keeps the models warm, with history and follow-ups."""
+"""The interactive prompt of `qarac ask`, which keeps the models loaded and has history and follow-ups."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -15,35 +15,35 @@ HELP = """Type a question.
   /documents   lists those in which a follow-up would look
   /quit        ends, as Ctrl-D does"""
 
-_REMEMBERED = 1000
+_HISTORY_LINES = 1000
 
 Asker = Callable[[str, Exploration | None], Exploration]
-"""Shows the answer to a question, which may follow up another, and returns it."""
+"""A function that asks a question, perhaps as a follow-up, prints the answer and returns it."""
 
 
 def converse(ask: Asker) -> None:
-    is_person = sys.stdin.isatty()
-    if is_person:
+    is_interactive = sys.stdin.isatty()
+    if is_interactive:
         notify(HELP, style="dim")
     step = None
-    with _history(is_person):
+    with _history(is_interactive):
         while True:
             try:
-                line = input("\n? " if is_person else "").strip()
+                line = input("\n? " if is_interactive else "").strip()
                 if line.lower() in ("/quit", "/exit", "quit", "exit"):
                     return
-                step = _obey(line, step, ask)
+                step = _handle(line, step, ask)
             except InputError as error:
                 notify(str(error), style="red")
             except KeyboardInterrupt:
-                if not is_person:
+                if not is_interactive:
                     raise
             except EOFError:
                 return
 
 
-def _obey(line: str, step: Exploration | None, ask: Asker) -> Exploration | None:
-    """Act on a line, and return where the trail then ends."""
+def _handle(line: str, step: Exploration | None, ask: Asker) -> Exploration | None:
+    """Act on one line of input, and return the question that a follow-up would now continue."""
     command = line.lower()
     if not line.startswith(("+", "/")):
         return ask(line, None) if line else step
@@ -69,14 +69,14 @@ def _trail(step: Exploration) -> str:
 
 @contextmanager
 def _history(wanted: bool) -> Iterator[None]:
-    """Importing readline gives `input` editing and history. Windows has its own, and no readline."""
+    """Give `input` editing and a saved history, through readline. Windows has its own instead."""
     if not wanted or sys.platform == "win32":
         yield
         return
     import readline
 
     file = platformdirs.user_state_path("qarac") / "history"
-    readline.set_history_length(_REMEMBERED)
+    readline.set_history_length(_HISTORY_LINES)
     with suppress(OSError):
         readline.read_history_file(file)
     try:

@@ -1,4 +1,4 @@
-"""`ask` and `search`."""
+"""The `ask` and `search` commands."""
 
 from functools import partial
 from typing import Annotated, Any
@@ -9,23 +9,19 @@ from typer import Argument, Option
 from qarac import Exploration, InputError
 from qarac.cli import citations
 from qarac.cli.answers import show_answer, show_each
-from qarac.cli.options import (
-    In,
-    Json,
-    KeywordWeight,
-    Location,
-    ModelName,
-    Tapas,
-    Within,
-    open_index,
-)
+from qarac.cli.options import In, Json, Location, ModelName, Tapas, Within, open_index
 from qarac.cli.prompt import converse
-from qarac.cli.terminal import Exit, notify, progress_bar, show, show_json
+from qarac.cli.terminal import Exit, notify, show, show_json, task_bar
+
+KeywordWeight = Annotated[
+    float | None,
+    Option(help="From 0 (match by meaning only) to 1 (by keywords only). Default: the index's."),
+]
 
 
 def ask(
     question: Annotated[
-        list[str] | None, Argument(help="In plain words. With none, a prompt opens.")
+        list[str] | None, Argument(help="Your question. Without one, an interactive prompt opens.")
     ] = None,
     folder: In = None,
     location: Location = None,
@@ -33,18 +29,18 @@ def ask(
     keyword_weight: KeywordWeight = None,
     min_confidence: Annotated[
         float | None,
-        Option(help="Needed of any answer, in place of the defaults. 0 never declines."),
+        Option(help="The confidence that an answer needs, from 0 to 1. With 0, it never declines."),
     ] = None,
-    each: Annotated[bool, Option("--each", help="Answer for each document, as a table.")] = False,
+    each: Annotated[bool, Option("--each", help="Answer separately for each document.")] = False,
     excerpts: Annotated[
         bool, Option("--excerpts", help="Show all three excerpts in full.")
     ] = False,
-    infer: Annotated[bool, Option(help="Join two statements when no one passage answers.")] = True,
+    infer: Annotated[bool, Option(help="Combine two statements if no passage answers.")] = True,
     model: ModelName = None,
     tapas: Tapas = None,
     as_json: Json = False,
 ) -> None:
-    """Answer a question and quote the evidence, or say that it isn't there."""
+    """Answer a question from your documents and quote the evidence, or say that they don't answer it."""
     index, text = open_index(location, folder, model, tapas), " ".join(question or ())
     show_one = show_json if as_json else partial(show_answer, in_full=excerpts)
     options: dict[str, Any] = {
@@ -66,8 +62,8 @@ def ask(
         converse(explore)
         return
     if each:
-        with progress_bar() as progress:
-            rows = index.ask_each(text, progress=partial(progress, "Asking"), **options)
+        with task_bar("Asking") as progress:
+            rows = index.ask_each(text, progress=progress, **options)
         (show_json if as_json else show_each)(rows)
         answers = [row.answer for row in rows]
     else:
@@ -86,7 +82,7 @@ def search(
     limit: Annotated[int, Option("--limit", "-n", help="How many passages to show.")] = 10,
     keyword_weight: KeywordWeight = None,
     rerank: Annotated[
-        bool, Option("--rerank", help="Order the best with a slower, finer model.")
+        bool, Option("--rerank", help="Reorder the top results with a more accurate model.")
     ] = False,
     model: ModelName = None,
     as_json: Json = False,

@@ -1,4 +1,4 @@
-"""`reason`."""
+"""The `reason` command."""
 
 from typing import Annotated
 
@@ -13,17 +13,16 @@ from qarac.cli.terminal import Exit, safe, show, show_json
 
 def reason(
     premise0: Annotated[str, Argument(help="A statement, in quotes.")],
-    premise1: Annotated[str, Argument(help="Another. Their order doesn't matter.")],
+    premise1: Annotated[str, Argument(help="A second statement. The order doesn't matter.")],
     from_vectors: Annotated[
-        bool, Option("--from-vectors", help="Show the decoded sum of the two vectors, unjudged.")
+        bool, Option("--from-vectors", help="Decode the sum of the two vectors, without checking.")
     ] = False,
     model: ModelName = None,
     as_json: Json = False,
 ) -> None:
     """Say what follows from two statements, or that nothing does."""
-    conclusion = qarac.reason(
-        premise0, premise1, from_vectors=from_vectors, model=qarac.load(model)
-    )
+    encoder = qarac.load(model)
+    conclusion = qarac.reason(premise0, premise1, from_vectors=from_vectors, model=encoder)
     if as_json:
         show_json(conclusion)
     elif conclusion.text is None:

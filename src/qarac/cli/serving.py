@@ -1,4 +1,4 @@
-"""`serve` and `mcp`."""
+"""The `serve` and `mcp` commands."""
 
 import logging
 from contextlib import suppress
@@ -9,7 +9,7 @@ from typer import Option
 from qarac.cli.options import In, Location, ModelName, chosen_index
 from qarac.cli.terminal import notify
 
-Watch = Annotated[bool, Option("--watch", help="Follow edits to the indexed folders.")]
+Watch = Annotated[bool, Option("--watch", help="Update the index when its files change.")]
 
 
 class _Notices(logging.Handler):
@@ -20,19 +20,19 @@ class _Notices(logging.Handler):
 def serve(
     folder: In = None,
     location: Location = None,
-    host: Annotated[str, Option(help="Any address but loopback needs a token.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")] = 8000,
+    host: Annotated[str, Option(help="Any address but localhost needs --token.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="Use 0 for any free port.")] = 8000,
     watch: Watch = False,
     token: Annotated[
-        str | None, Option(envvar="QARAC_TOKEN", help="The secret that requests must bear.")
+        str | None, Option(envvar="QARAC_TOKEN", help="A secret that API requests must send.")
     ] = None,
     allow_host: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="Another name that this server goes by. Can be repeated."),
+        Option(metavar="NAME", help="Another host name to accept requests for. Can be repeated."),
     ] = None,
     model: ModelName = None,
 ) -> None:
-    """Explore the documents in a web page, and answer over REST."""
+    """Serve a web page for exploring the documents, and a REST API."""
     from qarac.server.app import Server
     from qarac.server.guard import Access
     from qarac.server.upkeep import Upkeep
@@ -49,7 +49,7 @@ def serve(
 def mcp(
     folder: In = None, location: Location = None, watch: Watch = False, model: ModelName = None
 ) -> None:
-    """Give an assistant these tools, over standard input and output."""
+    """Let an AI assistant use the documents, through the Model Context Protocol on standard input."""
     from qarac.server.assistants import tools
     from qarac.server.upkeep import Upkeep
 

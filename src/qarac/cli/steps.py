@@ -1,6 +1,7 @@
-"""`steps`."""
+"""The `steps` command."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -31,14 +32,14 @@ def steps(
         list[Path] | None,
         Option("--screen", metavar="FILE", help="A `uiautomator dump`, for each step in turn."),
     ] = None,
-    device: Annotated[bool, Option("--device", help="Carry them out through adb.")] = False,
+    device: Annotated[bool, Option("--device", help="Run the steps on a phone, by adb.")] = False,
     yes: Annotated[bool, Option("--yes", help="Don't ask before each action.")] = False,
     model: Annotated[
         Path | None, Option(metavar="FOLDER", help="A model from `qarac train steps`.")
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Turn instructions into steps, find them on screens, or carry them out on a phone."""
+    """Turn written instructions into steps, find them on screens, or carry them out on an Android phone."""
     if (screens and device) or (yes and not device):
         raise InputError("Give --screen, or else --device with or without --yes")
     if text == ["-"] and device and not yes:
@@ -47,13 +48,10 @@ def steps(
     found = guide.steps(sys.stdin.read(MAX_CHARACTERS + 1) if text == ["-"] else " ".join(text))
     results: list[Step] = []
     try:
-        for result in (
-            guide.carry_out(found, lambda action: yes or _confirm(action))
-            if device
-            else guide.ground(found, screens)
-            if screens
-            else found
-        ):
+        outcomes: Iterable[Step] = guide.ground(found, screens) if screens else found
+        if device:
+            outcomes = guide.carry_out(found, lambda action: yes or _confirm(action))
+        for result in outcomes:
             results.append(result)
             if not as_json:
                 show(Text(f"{len(results)}. ", "dim") + _described(result))
@@ -65,21 +63,15 @@ def steps(
     elif left := len(found) - len(results):
         notify(f"Stopped, with {left} more to do.")
     stuck = ("unsure", "refused", *["manual"] * device)
-    if not found or any(isinstance(one, Action) and one.status in stuck for one in results):
+    if not found or any(isinstance(step, Action) and step.status in stuck for step in results):
         raise typer.Exit(Exit.NOT_FOUND)
 
 
 def _described(step: Step) -> Text:
     words = [step.operation.replace("_", " ")]
     if step.argument:
-        is_quoted = step.operation == "type" and step.is_literal
-        words.append(
-            f'"{step.argument}"'
-            if is_quoted
-            else f"({step.argument})"
-            if not step.is_literal
-            else step.argument
-        )
+        literal = f'"{step.argument}"' if step.operation == "type" else step.argument
+        words.append(literal if step.is_literal else f"({step.argument})")
     if step.object:
         words += [{"type": "in", "scroll": "to"}.get(step.operation, ""), step.object]
     line = safe(" ".join(filter(None, words)), "not dim")

@@ -1,6 +1,5 @@
-"""`summarize`."""
+"""The `summarize` command."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,22 +10,22 @@ from typer import Argument, Option
 import qarac
 from qarac.cli import citations
 from qarac.cli.options import In, Json, Location, ModelName, Within, WriterName, open_index, writer
-from qarac.cli.terminal import Exit, notify, progress_bar, safe, show, show_json
+from qarac.cli.terminal import Exit, notify, safe, show, show_json, task_bar
 from qarac.inference.runtime.checkpoint import BART
 from qarac.summaries.choosing import Length
 
 
 def summarize(
     paths: Annotated[
-        list[Path] | None, Argument(help="Files or folders. With none, the index's documents.")
+        list[Path] | None, Argument(help="Files or folders. Default: the whole index.")
     ] = None,
     question: Annotated[
-        str | None, Option("--question", "-q", help="Summarise only what bears on this.")
+        str | None, Option("--question", "-q", help="Summarise only the results of this question.")
     ] = None,
     sentences: Annotated[
-        int | None, Option("--sentences", "-n", help="At most this many. Default: 5.")
+        int | None, Option("--sentences", "-n", help="The most sentences to give. Default: 5.")
     ] = None,
-    words: Annotated[int | None, Option(help="At most this many.")] = None,
+    words: Annotated[int | None, Option(help="The most words to give.")] = None,
     abstractive: Annotated[
         bool,
         Option("--abstractive", help="Write new sentences, and check them against the source."),
@@ -42,7 +41,7 @@ def summarize(
     model: ModelName = None,
     as_json: Json = False,
 ) -> None:
-    """Give the main points of files, folders or a question's results, and cite each."""
+    """Summarise files, folders or the results of a question, and cite each sentence."""
     Length(sentences, words)
     if paths and (folder or location or within):
         raise qarac.InputError("Give paths, or else --in, --index and --within")
@@ -61,8 +60,8 @@ def summarize(
         "writer": writer(writer_name or (BART if abstractive else None)),
         "keep_unsupported": keep_unsupported,
     }
-    with progress_bar() as progress:
-        options["progress"] = partial(progress, "Writing")
+    with task_bar("Writing") as progress:
+        options["progress"] = progress
         summary = (
             index.summarize(question, within=within or None, **options)
             if index
@@ -81,8 +80,7 @@ def _show_summary(summary: qarac.Summary) -> None:
         show("The source supports no sentence." if summary.dropped else "Nothing to summarise.")
     for number, sentence in enumerate(summary.sentences):
         mark = Text("  (not supported)" * (not sentence.supported), "bold red")
-        lead = Text("  " if sentence.supported else "  nearest: ", "dim")
-        places = {(place := citations.place(at)).plain: place for at in sentence.sources}
-        show(
-            *[""] * bool(number), safe(sentence.text) + mark, *(lead + at for at in places.values())
-        )
+        prefix = Text("  " if sentence.supported else "  nearest: ", "dim")
+        places = {(place := citations.place(source)).plain: place for source in sentence.sources}
+        show(*[""] * bool(number), safe(sentence.text) + mark)
+        show(*(prefix + place for place in places.values()))

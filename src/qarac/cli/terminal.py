@@ -1,4 +1,4 @@
-"""Output: results on standard output, everything else on standard error, and no text as a command."""
+"""Prints results on standard output and all else on standard error, with control characters removed."""
 
 import dataclasses
 import json
@@ -22,16 +22,15 @@ class Exit(IntEnum):
 
 
 def safe(text: str, style: str = "") -> Text:
-    """Text of the same length that a terminal can only display."""
+    """Return styled text of the same length, with anything that could control a terminal replaced."""
     return Text(_UNSAFE.sub("\ufffd", text), style)
 
 
 def short_path(path: str) -> str:
-    """A path from the working folder if it lies inside it, and on one line."""
+    """Return a path on one line, relative to the working folder if it lies inside it."""
     full = Path(path)
-    return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full).replace(
-        "\n", "\ufffd"
-    )
+    short = full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full
+    return str(short).replace("\n", "\ufffd")
 
 
 def show(*lines: RenderableType) -> None:
@@ -45,6 +44,11 @@ def show_json(result: object) -> None:
     print(json.dumps(result, default=dataclasses.asdict, indent=2))
 
 
+def show_either(as_json: bool, result: object, *lines: RenderableType) -> None:
+    """Print `result` as JSON, or else the `lines` that describe it."""
+    show_json(result) if as_json else show(*lines)
+
+
 def notify(*messages: str, style: str = "yellow") -> None:
     for message in messages:
         Console(stderr=True).print(safe(message, style), soft_wrap=True)
@@ -52,7 +56,7 @@ def notify(*messages: str, style: str = "yellow") -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
-    """A function of (task, done, total) that draws one bar, from its first unfinished call on."""
+    """Yield a function of (task, done, total) that draws a bar, once it reports unfinished work."""
     from rich.progress import Progress
 
     console = Console(stderr=True)
@@ -71,3 +75,10 @@ def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+@contextmanager
+def task_bar(task: str) -> Iterator[Callable[[float, float], None]]:
+    """Yield a function of (done, total) that draws the progress bar of a single task."""
+    with progress_bar() as progress:
+        yield lambda done, total: progress(task, done, total)

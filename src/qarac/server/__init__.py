@@ -1,1 +1,1 @@
-"""The fronts that other programs talk to: REST with its web page, and MCP."""
+"""Serves an index to other programs: a REST API with a web page, and the Model Context Protocol."""

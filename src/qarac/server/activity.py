@@ -1,4 +1,4 @@
-"""What long work is going on, for anyone who asks, and the way to stop it."""
+"""Tracks the progress of the server's long tasks, and stops them when it shuts down."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +11,10 @@ from qarac.errors import QaracError
 
 @dataclass
 class Activity:
-    """Shared between the threads of a server.
+    """The state of the server's long tasks, which all its threads share.
 
     Attributes:
-        tasks: The share that is done of each: "indexing", "comparing" or "checking".
+        tasks: The fraction done of each running task: "indexing", "comparing" or "checking".
         updates: Goes up whenever the index has been brought up to date.
         problem: Why the last update failed, if it did.
     """
@@ -26,7 +26,7 @@ class Activity:
 
     @contextmanager
     def doing(self, task: str) -> Iterator[Progress]:
-        """The task ends at its next report of progress once the server is stopping."""
+        """Track a task. If the server is stopping, the task's next report of progress raises an error."""
 
         def progress(done: float, total: float) -> None:
             if self.stopping.is_set():

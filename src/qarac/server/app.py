@@ -5,7 +5,7 @@ from pathlib import Path
 from types import FrameType
 
 import uvicorn
-from fastapi import FastAPI, Security
+from fastapi import APIRouter, FastAPI, Security
 from fastapi.responses import FileResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
@@ -34,20 +34,16 @@ def application(index: qarac.Index, access: Access, activity: Activity) -> FastA
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
     )
-    for router in (
-        routes.questions(index),
-        routes.reviews(index, activity),
-        routes.contents(index, activity),
-    ):
-        app.include_router(
-            router,
-            prefix="/api",
-            # This only declares the token in the schema. The guard enforces it.
-            dependencies=[Security(HTTPBearer(auto_error=False))] if access.token else [],
-            responses={
-                status: {"model": Failure, "description": why} for status, why in FAILURES.items()
-            },
-        )
+    api = APIRouter(
+        prefix="/api",
+        # This only declares the token in the schema. The guard enforces it.
+        dependencies=[Security(HTTPBearer(auto_error=False))] if access.token else [],
+        responses={code: {"model": Failure, "description": why} for code, why in FAILURES.items()},
+    )
+    api.include_router(routes.questions(index))
+    api.include_router(routes.reviews(index, activity))
+    api.include_router(routes.contents(index, activity))
+    app.include_router(api)
     app.add_route("/", lambda _: FileResponse(_PAGE / "index.html"), include_in_schema=False)
     app.mount("/page", StaticFiles(directory=_PAGE))
     explain_failures(app)
@@ -58,7 +54,7 @@ def application(index: qarac.Index, access: Access, activity: Activity) -> FastA
 
 
 class Server(uvicorn.Server):
-    """Listens from the moment that it is made, at `url`. Port 0 takes any that is free."""
+    """The web server. It listens at `url` as soon as it is made. Port 0 takes any free port."""
 
     def __init__(self, upkeep: Upkeep, access: Access, port: int) -> None:
         app = application(upkeep.index, access, upkeep.activity)
@@ -68,11 +64,9 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._upkeep = upkeep
-        is_v6 = ":" in access.host
+        family = socket.AF_INET6 if ":" in access.host else socket.AF_INET
         try:
-            self._socket = socket.create_server(
-                (access.host, port), family=socket.AF_INET6 if is_v6 else socket.AF_INET
-            )
+            self._socket = socket.create_server((access.host, port), family=family)
         except OSError as error:
             raise InputError(
                 f"Can't listen on {access.host}, port {port}. Choose another --host or --port. "
@@ -88,6 +82,6 @@ class Server(uvicorn.Server):
             self.run([self._socket])
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Long tasks stop first, since uvicorn waits for the requests that started them."""
+        """Stop long tasks first, since uvicorn waits for the requests that started them."""
         self._upkeep.activity.stopping.set()
         super().handle_exit(sig, frame)

@@ -1,4 +1,4 @@
-"""Who may talk to the server, and what a browser may do with its replies."""
+"""Controls who may talk to the server, and what a browser may do with its replies."""
 
 import ipaddress
 import re
@@ -32,7 +32,7 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class Access:
-    """The address to listen on, the token that requests must bear, and other names for the host."""
+    """The address to listen on, the token that requests must send, and other names for the host."""
 
     host: str = "127.0.0.1"
     token: str | None = None
@@ -49,7 +49,7 @@ class Access:
 
 
 class Guard:
-    """Middleware. The Host check stops DNS rebinding, and the Origin check other sites' requests."""
+    """Middleware that checks the Host against DNS rebinding, the Origin, the token and the body's size."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._token = app, access.token
@@ -77,7 +77,7 @@ class Guard:
             return None  # The page holds no data, and asks for the token itself.
         if headers.get("sec-fetch-site") in ("cross-site", "same-site"):
             return failure(403, "Requests from other sites are refused")
-        if self._token and not _bears(headers, self._token):
+        if self._token and not _has_token(headers, self._token):
             return failure(401, "This server needs its token", {"WWW-Authenticate": "Bearer"})
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length) > MAX_BODY_BYTES:
@@ -85,7 +85,7 @@ class Guard:
         return None
 
 
-def _bears(headers: Headers, token: str) -> bool:
+def _has_token(headers: Headers, token: str) -> bool:
     scheme, _, given = headers.get("authorization", "").partition(" ")
     return scheme.lower() == "bearer" and secrets.compare_digest(given.encode(), token.encode())
 

@@ -7,6 +7,8 @@ from typing import TypeVar
 
 from fastapi import HTTPException
 
+from qarac.server.replies import Reply
+
 T = TypeVar("T")
 
 
@@ -25,3 +27,7 @@ class Lane:
             return await asyncio.wrap_future(self._pool.submit(work))
         finally:
             self._free += 1
+
+    async def reply(self, work: Callable[[], object]) -> Reply:
+        """Run a call, and encode its result on the same thread to keep the event loop free."""
+        return await self.run(lambda: Reply(work()))

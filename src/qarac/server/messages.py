@@ -1,4 +1,4 @@
-"""What requests hold, and the replies that aren't simply the library's results."""
+"""The bodies of requests, and the replies that aren't simply the library's results."""
 
 import dataclasses
 import json
@@ -49,7 +49,7 @@ class Ask(_Asking):
 
 class Explore(_Asking):
     questions: list[Query] = Field(
-        min_length=1, max_length=MAX_TRAIL, description="Each follows up the one before."
+        min_length=1, max_length=MAX_TRAIL, description="Each is a follow-up to the one before."
     )
 
 
@@ -96,7 +96,7 @@ class ConflictList:
 
 @dataclass(frozen=True)
 class Work:
-    """The share done of each long task, how often the index was updated, and why that last failed."""
+    """The fraction done of each long task, the number of index updates, and why the last one failed."""
 
     tasks: dict[str, float]
     updates: int
@@ -109,6 +109,6 @@ class Failure:
 
 
 def encoded(result: object) -> bytes:
-    """JSON in UTF-8. The bytes of a file name that aren't text become question marks."""
+    """Encode a result as JSON in UTF-8. Bytes of a file name that aren't text become question marks."""
     text = json.dumps(result, default=dataclasses.asdict, ensure_ascii=False)
     return text.encode(errors="replace")

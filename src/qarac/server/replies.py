@@ -1,4 +1,4 @@
-"""Results and failures as HTTP responses. A failure is always `{"detail": "a sentence"}`."""
+"""Turns results and failures into HTTP responses. A failure is always `{"detail": "a sentence"}`."""
 
 from collections.abc import Mapping
 
@@ -12,7 +12,7 @@ from qarac.server.messages import Failure, encoded
 FAILURES = {
     400: "The input can't be used",
     401: "The token is missing or wrong",
-    403: "A foreign Host or Origin",
+    403: "The Host or Origin header is not allowed",
     404: "No such document, page or conflict",
     413: "The body is too large",
     422: "The request doesn't fit the schema",

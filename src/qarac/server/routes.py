@@ -1,6 +1,5 @@
-"""The REST routes. Each is one call of the library, made in the lane that suits its length."""
+"""The REST routes. Each makes one call of the library, in a queue that suits how long it takes."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
@@ -18,33 +17,31 @@ MAX_WAITING = 64
 MAX_WAITING_LONG = 16
 
 Offset = Annotated[int, Query(ge=0, description="In characters, as a source's offsets are.")]
+PageNumber = Annotated[int, Path(ge=1, le=MAX_PAGES)]
 
 
 def questions(index: qarac.Index) -> APIRouter:
     router = APIRouter(tags=["questions"])
     lane = Lane(max(2, qarac.Runtime().threads), MAX_WAITING)
 
-    async def reply(work: Callable[[], object]) -> Reply:
-        return await lane.run(lambda: Reply(work()))
-
     @router.post("/search", response_model=HitList)
     async def search(body: messages.Search) -> Reply:
-        """The passages that best match a query."""
+        """Find the passages that best match a query."""
 
         def work() -> HitList:
             hits = index.search(**body.model_dump())
             return HitList(hits, hits.notices)
 
-        return await reply(work)
+        return await lane.reply(work)
 
     @router.post("/ask", response_model=Answer)
     async def ask(body: messages.Ask) -> Reply:
-        """A short answer with its evidence. `text` is null if the documents don't give one."""
-        return await reply(lambda: index.ask(**body.model_dump()))
+        """Answer a question, with its evidence. `text` is null if the documents don't answer it."""
+        return await lane.reply(lambda: index.ask(**body.model_dump()))
 
     @router.post("/explore", response_model=Exploration)
     async def explore(body: messages.Explore) -> Reply:
-        """The last question's answer and documents, each question following up the one before."""
+        """Ask a chain of follow-up questions, and return the last one's answer and documents."""
 
         def work() -> Exploration | None:
             step, options = None, body.model_dump(exclude={"questions"})
@@ -52,29 +49,29 @@ def questions(index: qarac.Index) -> APIRouter:
                 step = index.explore(question, after=step, **options)
             return step
 
-        return await reply(work)
+        return await lane.reply(work)
 
     @router.post("/check", response_model=Check)
     async def check(body: messages.CheckClaim) -> Reply:
-        """Whether the documents support a claim, refute it, do both or don't say."""
-        return await reply(lambda: index.check(**body.model_dump()))
+        """Say whether the documents support a claim, refute it, do both or don't say."""
+        return await lane.reply(lambda: index.check(**body.model_dump()))
 
     @router.post("/reason", response_model=Conclusion)
     async def reason(body: messages.Reason) -> Reply:
-        """What follows from two premises. `text` is null if nothing does."""
-        return await reply(lambda: qarac.reason(**body.model_dump()))
+        """Say what follows from two premises. `text` is null if nothing does."""
+        return await lane.reply(lambda: qarac.reason(**body.model_dump()))
 
     return router
 
 
 def reviews(index: qarac.Index, activity: Activity) -> APIRouter:
-    """Work that can take minutes, and must not hold up questions."""
+    """Build the routes that can take minutes. They have their own queues, so questions never wait."""
     router = APIRouter(tags=["reviews"])
     lane, summaries = Lane(1, MAX_WAITING_LONG), Lane(1, MAX_WAITING_LONG)
 
     @router.post("/check-draft", response_model=list[Check])
     async def check_draft(body: messages.CheckDraft) -> Reply:
-        """`check` for each statement of a text."""
+        """Check each statement of a text against the documents."""
 
         def work() -> Reply:
             with activity.doing("checking") as progress:
@@ -84,14 +81,12 @@ def reviews(index: qarac.Index, activity: Activity) -> APIRouter:
 
     @router.post("/summarize", response_model=Summary)
     async def summarize(body: messages.Summarize | None = None) -> Reply:
-        """The principal sentences of a question's results, or else of the documents."""
-        return await summaries.run(
-            lambda: Reply(index.summarize(**body.model_dump() if body else {}))
-        )
+        """Quote the most important sentences of a question's results, or else of the documents."""
+        return await summaries.reply(lambda: index.summarize(**body.model_dump() if body else {}))
 
     @router.post("/conflicts", response_model=ConflictList)
     async def conflicts(body: messages.FindConflicts | None = None) -> Reply:
-        """Sentences that contradict each other, best first. The first call is the slow one."""
+        """List sentences that contradict each other, most likely first. The first call can take minutes."""
 
         def work() -> Reply:
             with activity.doing("comparing") as progress:
@@ -102,7 +97,7 @@ def reviews(index: qarac.Index, activity: Activity) -> APIRouter:
 
     @router.post("/conflicts/dismiss", status_code=204)
     async def dismiss(body: messages.Dismiss) -> None:
-        """Leave conflicts out while both of their sentences stand."""
+        """Hide conflicts, by their ids, until one of their sentences changes."""
         await lane.run(lambda: index.dismiss(*body.ids))
 
     @router.post("/conflicts/restore", status_code=204)
@@ -119,31 +114,26 @@ def contents(index: qarac.Index, activity: Activity) -> APIRouter:
 
     @router.get("/status", response_model=Status)
     async def status() -> Reply:
-        """What the index holds, and what it had to leave out."""
-        return await lane.run(lambda: Reply(index.status()))
+        """Describe what the index holds, and which files it had to skip."""
+        return await lane.reply(index.status)
 
     @router.get("/activity", response_model=Work)
     async def work() -> Reply:
-        """The progress of indexing and of other long tasks."""
+        """Report the progress of indexing and of other long tasks."""
         return Reply(Work(dict(activity.tasks), activity.updates, activity.problem))
 
     @router.get("/documents/{id}", response_model=Excerpt)
     async def document(id: str, start: Offset = 0, end: Offset | None = None) -> Reply:
-        """A document's text, or the whole passages between two offsets."""
-        return await lane.run(lambda: Reply(index.document(id, start, end)))
+        """Return a document's text, or the whole passages between two offsets."""
+        return await lane.reply(lambda: index.document(id, start, end))
 
     @router.get(
         "/documents/{id}/pages/{number}",
         response_class=Response,
         responses={200: {"content": {"image/png": {}}}},
     )
-    async def page(
-        id: str,
-        number: Annotated[int, Path(ge=1, le=MAX_PAGES)],
-        start: Offset = 0,
-        end: Offset = 0,
-    ) -> Response:
-        """A page of a PDF, with the text between two offsets marked."""
+    async def page(id: str, number: PageNumber, start: Offset = 0, end: Offset = 0) -> Response:
+        """Render a page of a PDF as a PNG, with the text between two offsets highlighted."""
         png = await lane.run(lambda: index.page_image(id, number, start, end))
         return Response(png, media_type="image/png")
 

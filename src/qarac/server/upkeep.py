@@ -1,4 +1,4 @@
-"""Keeps an index up to date, in a thread of its own, while it answers."""
+"""Keeps an index up to date in a background thread, while the server answers questions."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -23,11 +23,11 @@ class Upkeep:
     """The background work of a server.
 
     Args:
-        folder: Index this first. Without it, the index must exist.
-        watch: Go on to follow edits in all the indexed folders.
+        folder: A folder to index first. Without it, the index must exist.
+        watch: Whether to keep following edits in all the indexed folders.
 
     Attributes:
-        ready: Set once the first update is over.
+        ready: An event that is set once the first update is over.
     """
 
     def __init__(self, index: Index, folder: Path | None = None, *, watch: bool = False) -> None:
@@ -54,7 +54,9 @@ class Upkeep:
         if self._folder:
             self._update([self._folder])
         self.ready.set()
-        with suppress(QaracError, OSError):  # The first real question will report it.
+        with suppress(
+            QaracError, OSError
+        ):  # This only loads the models. A real question reports errors.
             self.index.ask("Which models does a question load?", infer=False)
         while self._watch and not self.activity.stopping.is_set():
             with self._reported():
@@ -63,7 +65,7 @@ class Upkeep:
                 self.activity.stopping.wait(_RETRY_SECONDS)
 
     def _follow(self) -> None:
-        """Returns when the watcher must be made anew, or an update tried again."""
+        """Update the index as files change. Return if the watcher must be restarted, or an update fails."""
         status = self.index.status()
         roots = [Path(folder) for folder in status.folders]
         present = _inodes(roots)
@@ -79,8 +81,8 @@ class Upkeep:
             # An editor saves a watched file by replacing it, and a drive may come or go.
             if _inodes(roots) != present:
                 return
-            if present and (changes or number == 0):  # The first covers the time without a watcher.
-                if self.index.status().folders != status.folders:  # By another process.
+            if present and (changes or number == 0):  # The first pass catches unwatched edits.
+                if self.index.status().folders != status.folders:  # Another process changed them.
                     return
                 self._update(list(present))
                 if self.activity.problem:

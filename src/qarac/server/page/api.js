@@ -1,6 +1,6 @@
 // Calls the REST routes, with the token if the server needs one.
 
-const REMEMBERED = 30;
+const MAX_CACHED_REPLIES = 30;
 const replies = new Map();
 
 export const setToken = (token) => localStorage.setItem("token", token);
@@ -25,12 +25,12 @@ export async function request(route, body) {
 
 export const call = async (route, body) => (await request(route, body)).json();
 
-/** `call`, remembered until `forget`, so that going back is instant. */
+/** Like `call`, but caches the reply until `forget` is called, so that going back is instant. */
 export async function recall(route, body) {
   const key = JSON.stringify([route, body]);
   const reply = replies.get(key) ?? (await call(route, body));
   replies.set(key, reply);
-  if (replies.size > REMEMBERED) replies.delete(replies.keys().next().value);
+  if (replies.size > MAX_CACHED_REPLIES) replies.delete(replies.keys().next().value);
   return reply;
 }
 

@@ -1,4 +1,4 @@
-// A question, its answer, the documents that bear on it, and the trail of follow-ups.
+// The Ask view: a question, its answer, the relevant documents, and the chain of follow-ups.
 
 import { forget, recall } from "./api.js";
 import { address, excerpt, fileName, folderName, place, quotations, spanOf, spot } from "./citations.js";

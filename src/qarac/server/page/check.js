@@ -8,7 +8,7 @@ const LONGEST_CLAIM = 1000;
 const VERDICTS = { refuted: "Refuted", disputed: "Disputed", unknown: "Unknown", supported: "Supported" };
 
 export function check(parameters) {
-  // A draft is too long for an address, so it stays in this tab.
+  // A draft is too long for a URL, so it is kept in this browser tab.
   const isDraft = parameters.has("draft");
   const text = (isDraft ? sessionStorage.getItem("draft") : parameters.get("claim")) ?? "";
   const input = h("textarea", {

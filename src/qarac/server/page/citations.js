@@ -1,11 +1,11 @@
-// Sources as a person reads them. Each links to its place in the document.
+// Renders sources. Each links to its place in the document.
 
 import { h, link, wrapped } from "./dom.js";
 
 export const fileName = (path) => path.split(/[\\/]/).at(-1);
 export const folderName = (path) => path.split(/[\\/]/).at(-2);
 
-/** The quote's opening goes along, so that the link can still find it after an edit. */
+/** Return a source's URL. It includes the quote's first words, to find it again after an edit. */
 export function address({ document: id, start, end, page, quote }) {
   return link("document", { id, start, end, page, quote: [...quote].slice(0, 40).join("") });
 }
@@ -23,7 +23,7 @@ export function place(source) {
   return h("span.place", name, spot(source) && [" · ", spot(source)]);
 }
 
-/** Where some words first stand in a text, whatever white space parts them there. */
+/** Find the first occurrence of some words in a text, with any white space between them. */
 export function spanOf(words, text) {
   const pattern = words?.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/ /g, "\\s+");
   const found = pattern && (text.match(`(?<!\\w)${pattern}(?!\\w)`) ?? text.match(pattern));
@@ -38,14 +38,14 @@ export function quotation(places, marks = []) {
     h("figcaption", places.map(place)));
 }
 
-/** An excerpt keeps its lines, and has its best words marked. */
+/** Render an excerpt with its own line breaks, and its best words highlighted. */
 export function excerpt(places) {
   return h("figure",
     h("blockquote.excerpt", { dir: "auto" }, wrapped(places[0].quote, places[0].marks)),
     h("figcaption", places.map(place)));
 }
 
-/** Each quote once, above its places, with any `words` marked in it. */
+/** Render each distinct quote once, above its locations, with any `words` highlighted. */
 export function quotations(sources, words) {
   return [...Map.groupBy(sources, (source) => source.quote)].map(([quote, places]) =>
     quotation(places, spanOf(words, quote)));

@@ -1,4 +1,4 @@
-// Contradictions side by side, with dismissal.
+// The Conflicts view: contradicting sentences side by side, with buttons to dismiss them.
 
 import { forget, recall, request } from "./api.js";
 import { quotation } from "./citations.js";

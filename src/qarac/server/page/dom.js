@@ -1,6 +1,6 @@
 // Builds elements. Strings only ever become text nodes, so nothing from a document can become markup.
 
-/** `h("a.big", {href, onclick}, ...children)`. Children may be nested lists, and false ones are left out. */
+/** Build an element: `h("a.big", {href}, ...children)`. Children may be nested lists, or false to omit them. */
 export function h(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
@@ -19,7 +19,7 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** A text with some spans of it marked. The server counts in code points, and JavaScript doesn't. */
+/** Highlight spans of a text. They count code points, as the server does, and not UTF-16 units. */
 export function wrapped(text, spans) {
   const points = [...text];
   const parts = [];
@@ -35,10 +35,10 @@ export function wrapped(text, spans) {
   return [...parts, points.slice(done).join("")];
 }
 
-/** An address in this page. A list becomes a repeated parameter. */
+/** Return the URL of a view in this page. A list becomes a repeated parameter. */
 export function link(view, parameters = {}) {
   const pairs = Object.entries(parameters).flatMap(([name, value]) =>
-    [value ?? []].flat().map((one) => [name, one]));
+    [value ?? []].flat().map((item) => [name, item]));
   return `#/${view}${pairs.length ? `?${new URLSearchParams(pairs)}` : ""}`;
 }
 
@@ -56,7 +56,7 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 export const notices = (messages) => [...new Set(messages)].map((message) => h("p.notice", message));
 export const empty = (title, ...advice) => h("section.empty", h("h2", title), h("p", advice));
 
-/** A region that waits for `work`, which gives its content, and offers to try again if that fails. */
+/** Build a region that shows `message` until `work` returns its content, and offers a retry on failure. */
 export function awaiting(message, work) {
   const region = h("div.region");
   region.load = async () => {

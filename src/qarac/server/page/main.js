@@ -1,4 +1,4 @@
-// Shows the view that the address names, and the progress of long work above it.
+// Shows the view that the URL names, and the progress of long work above it.
 
 import { call, forget, setToken } from "./api.js";
 import { ask } from "./ask.js";
@@ -9,7 +9,7 @@ import { status } from "./status.js";
 import { summary } from "./summary.js";
 import { viewer } from "./viewer.js";
 
-// A view takes the address's parameters. It gives a title, content, what to `focus`, and
+// A view is a function of the URL's parameters. It returns a title, content, what to `focus`, and
 // whether it is `live`: drawn again whenever the index has been updated.
 const VIEWS = new Map(Object.entries({ ask, check, conflicts, summary, status, document: viewer }));
 const TASKS = { indexing: "Indexing", comparing: "Comparing", checking: "Checking" };

@@ -1,4 +1,4 @@
-// What the index holds, and what it had to leave out.
+// The Status view: what the index holds, and which files it had to skip.
 
 import { call } from "./api.js";
 import { awaiting, count, h, notices } from "./dom.js";

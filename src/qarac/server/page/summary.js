@@ -1,4 +1,4 @@
-// The main points of a question's results, of one document, or of all of them.
+// The Summary view: the main points of a question's results, of one document, or of all of them.
 
 import { forget, recall } from "./api.js";
 import { fileName, place } from "./citations.js";

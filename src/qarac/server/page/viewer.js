@@ -1,4 +1,4 @@
-// A document, opened at a quote. A PDF shows its real page.
+// The document viewer, which opens at a quote. A PDF is shown as an image of its page.
 
 import { call, request } from "./api.js";
 import { fileName } from "./citations.js";
@@ -47,7 +47,7 @@ export function viewer(parameters) {
   return { title: "Document", content: [h("div.toolbar", back, name), region] };
 }
 
-/** Where the quote stands now, by its opening words. */
+/** Find the quote's current offsets by its first words, or return null if it is gone. */
 function relocated([start, end], opening, excerpt) {
   const points = [...excerpt.text];
   if (!opening || points.slice(start - excerpt.start).join("").startsWith(opening)) return [start, end];
@@ -94,7 +94,7 @@ async function page(route, number, [start, end], excerpt, fallback) {
     image);
 }
 
-/** How far down a page the highlighter first shows, from 0 to 1. */
+/** Return how far down a page image the highlight starts, from 0 to 1. */
 function depthOfMark(image) {
   const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight).getContext("2d");
   canvas.drawImage(image, 0, 0);

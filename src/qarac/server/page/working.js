@@ -1,4 +1,4 @@
-// How an answer was computed from a table: the operation in words, and the cells that it used.
+// Shows how an answer was computed from a table: the operation in words, and the cells that it used.
 
 import { address, place } from "./citations.js";
 import { h } from "./dom.js";
