@@ -12,4 +12,4 @@ Progress = Callable[[float, float], None]
 """Called now and then with the work done so far and the total."""
 
 TaskProgress = Callable[[str, float, float], None]
-"""Likewise, after the name of the task in hand."""
+"""Called now and then with the name of the current task, the work done so far and the total."""

@@ -10,7 +10,7 @@ def checked_fraction(name: str, value: float) -> float:
 
 
 def checked_line(name: str, text: str, limit: int, advice: str = "") -> str:
-    """Typed text, with single spaces and nothing that UTF-8 or SQLite can't hold."""
+    """Return typed text with single spaces, and without anything that UTF-8 or SQLite can't hold."""
     if len(text) > limit:
         raise InputError(
             f"The {name} has {len(text):,} characters, and the limit is {limit:,}{advice}"
@@ -21,5 +21,5 @@ def checked_line(name: str, text: str, limit: int, advice: str = "") -> str:
 
 
 def checked_statement(name: str, text: str, limit: int, advice: str = "") -> str:
-    """`checked_line`, where punctuation alone says nothing."""
+    """Clean a text as `checked_line` does, and treat one of punctuation alone as empty."""
     return checked_line(name, text if any(map(str.isalnum, text)) else "", limit, advice)

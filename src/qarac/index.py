@@ -1,4 +1,4 @@
-"""The one object that most programs need."""
+"""`Index`, the one object that most programs need. Each method hands its work to another package."""
 
 import hashlib
 import os
@@ -66,10 +66,16 @@ class Index:
             `QARAC_INDEX`, else the user's data folder. Only `add` creates it.
         model: The encoder, as an object, a folder or a name. The default is the one that the index was
             built with, and the shipped model for a new index.
-        runtime: How to run the models.
+        runtime: The backend and the number of threads with which to run the models.
         table_engine: What answers from tables, in place of the shipped engine.
         reader, reranker, verifier: In place of the shipped models: a name, a folder, or an object
             that fits its protocol in `qarac.inference`.
+
+    These arguments mean the same in every method that takes them:
+        within: Look only in these files, given as paths, globs, documents' ids or earlier results.
+        keyword_weight: From 0, to search by meaning alone, to 1, by keywords alone. The default is
+            0.28, or what `qarac adapt` chose.
+        progress: Called now and then with the work done so far and the total.
     """
 
     def __init__(
@@ -92,14 +98,8 @@ class Index:
         self._store = packed or open_store(location)
         self._runtime = runtime or Runtime()
         self._encoder = EncoderChoice(model, self._runtime)
-        self._models = Models(
-            self._runtime,
-            table_engine,
-            packed.models if packed else None,
-            reader=reader,
-            reranker=reranker,
-            verifier=verifier,
-        )
+        folders = packed.models if packed else None
+        self._models = Models(self._runtime, table_engine, folders, reader, reranker, verifier)
         self._upgrade = Upgrade(self._store, self._encoder)
 
     @classmethod
@@ -114,7 +114,12 @@ class Index:
         reranker: Reranker | StrPath | None = None,
         verifier: Verifier | StrPath | None = None,
     ) -> Self:
-        """The index that the user's cache keeps for one folder or file. `add(path)` fills it."""
+        """Open the index that the user's cache keeps for one folder or file.
+
+        Args:
+            path: The folder or file. Nothing is indexed until `add(path)` is called.
+            model, runtime, table_engine, reader, reranker, verifier: As for `Index`.
+        """
         name = model if isinstance(model, str | os.PathLike) else model.name if model else ""
         key = hashlib.sha256(os.fsencode(_absolute(path)) + b"\0" + os.fsencode(name))
         location = cache_folder() / "indexes" / key.hexdigest()[:24]
@@ -136,14 +141,15 @@ class Index:
         cluster: str | None = None,
         progress: Progress = lambda done, total: None,
     ) -> Report:
-        """Bring the index up to date with folders or files; with none, with all that were added.
+        """Index folders or files, or bring them up to date.
 
         Args:
+            paths: The folders or files. With none, everything that was added before is updated.
             exclude: Patterns to leave out, as in `.gitignore`. They are remembered for these paths
                 until others are given.
             reencode: First move the whole index to this object's model, or else the shipped one.
             cluster: The address of a Dask scheduler, whose workers then read and encode new files.
-            progress: Called with the work done and the total.
+            progress: See `Index`.
         """
         return indexer.add(
             self._store,
@@ -156,23 +162,33 @@ class Index:
         )
 
     def remove(self, *paths: StrPath) -> Report:
-        """Forget folders or files. The files themselves are not touched."""
+        """Take the folders or files at `paths` out of the index. The files themselves are not touched."""
         return indexer.remove(self._store, [_absolute(path) for path in paths])
 
     def status(self) -> Status:
-        """What the index holds, and what it had to leave out."""
+        """Report what the index holds, and what it had to leave out."""
         return status(self._store)
 
     def text(self, path: StrPath) -> str:
-        """An indexed file's text, which a source's `start` and `end` count in."""
+        """Return the text of the indexed file at `path`. A source's `start` and `end` are offsets in it."""
         return viewing.text_of(self._store, path)
 
     def document(self, id: str, start: int = 0, end: int | None = None) -> Excerpt:
-        """The whole passages between two offsets, of the file that a source's `document` names."""
+        """Return a document's text, or a stretch of it.
+
+        Args:
+            id: The document's id, as in `Source.document`.
+            start, end: Offsets in its text, which are widened to whole passages. The default is all of it.
+        """
         return viewing.excerpt(self._store, id, start, end)
 
     def page_image(self, id: str, page: int, start: int = 0, end: int = 0) -> bytes:
-        """A page of an indexed PDF as a PNG, with the text between two offsets marked."""
+        """Draw a page of an indexed PDF as a PNG.
+
+        Args:
+            id, page: The document's id and the page's number, as in `Source.document` and `Source.page`.
+            start, end: The offsets of the text to highlight. The default is none.
+        """
         return viewing.page_image(self._store, id, page, start, end)
 
     def search(
@@ -184,12 +200,12 @@ class Index:
         keyword_weight: float | None = None,
         rerank: bool = False,
     ) -> Hits:
-        """The passages that best match a query.
+        """Find the passages that best match a query, best first.
 
         Args:
-            within: Look only in these: paths, globs, documents' ids, or earlier results.
-            keyword_weight: From 0, meaning alone, to 1, keywords alone. The default is 0.28, or
-                what `adapt` chose.
+            query: Plain text, with no operators.
+            limit: The most hits to return, from 1 to 1,000.
+            within, keyword_weight: See `Index`.
             rerank: Order the leading passages with a cross-encoder, which is slower.
         """
         with self._retrieval(query, within, keyword_weight) as retrieval:
@@ -204,12 +220,13 @@ class Index:
         min_confidence: float | None = None,
         infer: bool = True,
     ) -> Answer:
-        """An excerpt that answers, a short answer where one is sure, or a refusal.
+        """Answer a question: briefly where that is sure, else with an excerpt, else not at all.
 
         Args:
-            within, keyword_weight: As for `search`. After an answer from a table, `within=answer`
-                lets the question refer to its rows.
-            min_confidence: In place of each kind of answer's own threshold; 0 never declines.
+            question: The question, in plain words.
+            within, keyword_weight: See `Index`. After an answer from a table, `within=answer` lets the
+                question refer to its rows.
+            min_confidence: A threshold in place of each kind of answer's own; 0 never declines.
             infer: Join two statements when no one passage answers.
         """
         self._upgrade.attempt()
@@ -226,10 +243,11 @@ class Index:
         min_confidence: float | None = None,
         infer: bool = True,
     ) -> Exploration:
-        """`ask`, together with the documents that bear on the question.
+        """Answer a question, and list the documents that bear on it.
 
         Args:
-            after: Follow this up, and so look in its documents instead of `within`.
+            question, within, keyword_weight, min_confidence, infer: As for `ask`.
+            after: An exploration to follow up. Its documents are searched instead of `within`.
         """
         self._upgrade.attempt()
         with self._retrieval(question, after or within, keyword_weight) as retrieval:
@@ -247,26 +265,41 @@ class Index:
         min_confidence: float | None = None,
         progress: Progress = lambda done, total: None,
     ) -> list[DocumentAnswer]:
-        """`ask`, of each file alone, in order of path."""
+        """Put a question to each file alone, and return the answers in order of path.
+
+        Args:
+            question, within, keyword_weight, min_confidence: As for `ask`.
+            progress: See `Index`.
+        """
         self._upgrade.attempt()
         with self._retrieval(question, within, keyword_weight) as retrieval:
             return ask_each(retrieval, self._models, min_confidence, progress)
 
     def check(self, claim: str, *, within: Within = None) -> Check:
-        """Whether the documents support a claim, refute it, do both or don't say."""
+        """Tell whether the documents support a claim, refute it, do both or don't say.
+
+        Args:
+            claim: The statement to check.
+            within: See `Index`.
+        """
         with self._retrieval(checked_claim(claim), within, None) as retrieval:
             return check(retrieval, self._models.checkers)
 
     def check_file(
         self, path: StrPath, *, within: Within = None, progress: Progress = lambda done, total: None
     ) -> list[Check]:
-        """`check` for each statement of a draft. Neither it nor a copy of it counts as evidence."""
+        """Check each statement of a draft. Neither the draft nor a copy of it counts as evidence.
+
+        Args:
+            path: The draft's file, which need not be indexed.
+            within, progress: See `Index`.
+        """
         return self._check_draft(drafts.saved(_absolute(path)), within, progress)
 
     def check_text(
         self, text: str, *, within: Within = None, progress: Progress = lambda done, total: None
     ) -> list[Check]:
-        """`check_file`, for a draft that is in no file."""
+        """Check each statement of `text`, a draft that is in no file. See `Index` for the other arguments."""
         return self._check_draft(drafts.pasted(text), within, progress)
 
     def conflicts(
@@ -276,11 +309,11 @@ class Index:
         min_confidence: float | None = None,
         progress: Progress = lambda done, total: None,
     ) -> Conflicts:
-        """Sentences that contradict each other. The index remembers the work, for the next time.
+        """Find sentences that contradict each other. The index remembers the work for the next time.
 
         Args:
-            within: Both sentences must be in these files.
-            min_confidence: In place of the default. Lower finds more, and more false alarms.
+            within, progress: See `Index`. Both sentences must be in the chosen files.
+            min_confidence: A threshold in place of the default. Lower finds more, and more false alarms.
         """
         return listing.conflicts(self._store, self._scan(within), min_confidence, progress)
 
@@ -295,10 +328,15 @@ class Index:
         keep_unsupported: bool = False,
         progress: Progress = lambda done, total: None,
     ) -> Summary:
-        """`qarac.summarize`, of what a question finds, or else of the indexed documents."""
+        """Summarize the indexed documents.
+
+        Args:
+            question: Summarize only what a search for this finds.
+            sentences, words, writer, keep_unsupported: As for `qarac.summarize`.
+            within, progress: See `Index`.
+        """
         length = Length(sentences, words)
-        with self._store.reading():
-            model = self._encoder.matching(self._store)
+        with self._reading() as model:
             material = (
                 in_store(self._store, within)
                 if question is None
@@ -308,7 +346,7 @@ class Index:
         return summarizer.summary(material, length, writer, keep_unsupported, progress)
 
     def dismiss(self, *conflicts: Conflict | str) -> None:
-        """Leave conflicts, or those with these ids, out of `conflicts` while both sentences stand."""
+        """Stop listing these `conflicts`, given as objects or ids, while both their sentences stand."""
         listing.dismiss(self._store, self._scan, conflicts)
 
     def restore_dismissed(self) -> None:
@@ -321,20 +359,26 @@ class Index:
         """Put the text, the index and the models in one file, which `Index(output)` then opens.
 
         Args:
+            output: A new file in a folder that exists, or an earlier pack to replace.
             budget: The most that the file may take: bytes, or a size such as "150MB".
+            progress: See `Index`.
         """
         if isinstance(self._store, Pack):
             raise InputError(f"{self._store.location} is a pack already. Pack its index instead.")
         size = parse_size(budget)
         self._upgrade.attempt()
-        with self._store.reading():
-            model = self._encoder.matching(self._store)
-        if not isinstance(model, Model):
-            raise InputError(f"The encoder {model.name} has no weights that qarac could pack")
+        with self._reading() as model:
+            if not isinstance(model, Model):
+                raise InputError(f"The encoder {model.name} has no weights that qarac could pack")
         return pack(self._store, model, _absolute(output), size, progress)
 
     def copy(self, location: StrPath, *, progress: Progress = lambda done, total: None) -> Status:
-        """Copy the index to a new folder or postgresql:// URL, without encoding anything again."""
+        """Copy the index without encoding anything again, and return the copy's status.
+
+        Args:
+            location: A new folder or postgresql:// URL.
+            progress: See `Index`.
+        """
         if isinstance(self._store, Pack):
             raise InputError(f"{self._store.location} is a pack. Copy it as any other file.")
         with closing(open_store(os.fspath(location))) as target:
@@ -355,14 +399,15 @@ class Index:
         return f"Index({self._store.location!r})"
 
     @contextmanager
-    def _retrieval(
-        self, query: str, within: Within, keyword_weight: float | None
-    ) -> Iterator[Retrieval]:
+    def _reading(self) -> Iterator[Encoder]:
+        """Begin a read of the store, and yield the encoder that its vectors came from."""
         with self._store.reading():
-            model = self._encoder.matching(self._store)
-            yield Retrieval.of(
-                self._store, model, query, within=within, keyword_weight=keyword_weight
-            )
+            yield self._encoder.matching(self._store)
+
+    @contextmanager
+    def _retrieval(self, query: str, within: Within, weight: float | None) -> Iterator[Retrieval]:
+        with self._reading() as model:
+            yield Retrieval.of(self._store, model, query, within=within, keyword_weight=weight)
 
     def _inquiry(
         self, retrieval: Retrieval, within: Within, min_confidence: float | None, infer: bool
@@ -375,20 +420,14 @@ class Index:
         return replace(answer, notices=answer.notices + self._upgrade.notices)
 
     def _check_draft(self, draft: drafts.Draft, within: Within, progress: Progress) -> list[Check]:
-        with self._store.reading():
-            retrieve = partial(Retrieval.of, self._store, self._encoder.matching(self._store))
+        with self._reading() as model:
+            retrieve, checkers = partial(Retrieval.of, self._store, model), self._models.checkers
             return drafts.check_draft(
-                draft,
-                self._store,
-                retrieve,
-                self._models.checkers,
-                within=within,
-                progress=progress,
+                draft, self._store, retrieve, checkers, within=within, progress=progress
             )
 
     def _scan(self, within: Within = None) -> Scan:
-        with self._store.reading():
-            model = self._encoder.matching(self._store)
+        with self._reading() as model:
             return Scan(self._store, model, self._models.checkers, within)
 
 

@@ -23,7 +23,7 @@ class _Alias(MetaPathFinder, Loader):
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        """An import returns whatever this leaves in `sys.modules`."""
+        """Put the new module in `sys.modules`, since an import returns whatever is left there."""
         assert module.__spec__ is not None
         sys.modules[module.__name__] = import_module(str(module.__spec__.origin))
 

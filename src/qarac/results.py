@@ -66,7 +66,7 @@ class Hits(list[Hit]):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Cell:
-    """A "value" went into the answer, a "condition" chose its row, and a "label" names the row."""
+    """A table's cell. A "value" went into the answer, a "condition" chose its row, a "label" names it."""
 
     column: str
     text: str
@@ -75,6 +75,8 @@ class Cell:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class UsedRow:
+    """A row of a table that an answer was computed from, with the cells that mattered."""
+
     source: Source
     cells: tuple[Cell, ...]
 
@@ -87,7 +89,7 @@ class Working:
         operation: In words, such as "sum of Hours where Team is Design, 41 rows".
         values: The answer's items. There are several in a list or a tie.
         count: How many rows were used. `rows` and the answer's sources have the first 100.
-        question, selection: The question in full and all of its rows, packed, for a follow-up.
+        question, selection: The question in full and an encoding of all its rows, for a follow-up.
     """
 
     operation: str
@@ -113,7 +115,7 @@ class Step:
         object: What it is done to. For "type" that is the field, and for "scroll" what is sought.
         argument: The text to type, or the way to scroll: "up", "down", "left" or "right".
         is_literal: False if the argument only describes what to type, as in "your password".
-        start, end: Its sentence in the text.
+        start, end: The offsets of its sentence in the text.
     """
 
     operation: Operation
@@ -126,7 +128,7 @@ class Step:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ScreenObject:
-    """`number` counts the XML's nodes from 0. `checked` is None for all but switches and their like."""
+    """An object on a screen. `number` counts the XML's nodes from 0, and only toggles have `checked`."""
 
     number: int
     text: str
@@ -144,7 +146,7 @@ class Action(Step):
     Attributes:
         status: "ready" to be done, or "done"; "already" as wanted; "unsure" of its object; "refused"
             by the user; or "manual", since it needs text that only the user has.
-        target: Scrolling and going back have none.
+        target: The object on the screen to act on. Scrolling and going back have none.
     """
 
     status: Literal["ready", "done", "already", "unsure", "refused", "manual"]
@@ -168,7 +170,7 @@ class Answer:
     Attributes:
         text: An excerpt, a fact in the document's own words, a computed value, numbered steps, or
             "yes" or "no". None if it wasn't found.
-        confidence: The calibrated chance that `text` is right; 0 when there is none.
+        confidence: The calibrated probability that `text` is right; 0 when there is none.
         kind: Which of those `text` is, or None if it wasn't found.
         excerpts: Up to three stretches of the documents, best first, even when there is no answer.
         sources: The sentences, or the excerpt, that give the answer, best first.
@@ -217,11 +219,7 @@ class DocumentHits:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Exploration:
-    """A question's answer, and the documents in which a follow-up would look.
-
-    Attributes:
-        previous: What this one follows up, and so the way back.
-    """
+    """An answer, the documents that a follow-up would search, and the `previous` step, if there was one."""
 
     question: str
     answer: Answer
@@ -235,7 +233,7 @@ class Excerpt:
 
     Attributes:
         start, length: Where `text` begins, and how long the whole is, as a source's offsets count.
-        headings: Where those in `text` start, likewise. Each is a paragraph.
+        headings: The offset in the document of each heading in `text`. Each heading is a paragraph.
         pages: The last page that has text, if the format has pages.
     """
 
@@ -254,9 +252,9 @@ class Check:
 
     Attributes:
         verdict: "disputed" if some sentences support the claim and others refute it.
-        confidence: The verifier's, in the weaker side of a dispute; 0 when the verdict is "unknown".
+        confidence: The verifier's probability (in a dispute, the weaker side's); 0 if "unknown".
         sources: The `supporting` sentences and then the `refuting` ones, each best first.
-        draft: Where the claim stands, if it came from a file.
+        draft: The claim's place in the draft, if it came from a file.
     """
 
     claim: str
@@ -301,12 +299,7 @@ class Conflicts(list[Conflict]):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Conclusion:
-    """What follows from two premises.
-
-    Attributes:
-        text: None if nothing does.
-        confidence: The estimated chance that something follows; 0 when there is no `text`.
-    """
+    """The `text` that follows from two premises, and the probability that anything does; else None and 0."""
 
     text: str | None
     confidence: float
@@ -314,11 +307,7 @@ class Conclusion:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SummarySentence:
-    """A quoted sentence, or a written one.
-
-    Attributes:
-        sources: What it quotes or rests on. If it isn't `supported`, what comes nearest.
-    """
+    """A quoted or written sentence with its `sources`: the nearest ones, if it isn't `supported`."""
 
     text: str
     sources: tuple[Source, ...]
@@ -329,9 +318,7 @@ class SummarySentence:
 class Summary:
     """The main points of some documents.
 
-    Attributes:
-        text: The `sentences`, joined. None if there are none.
-        dropped: Written sentences that the source doesn't support.
+    `text` joins the `sentences`, or is None without any. `dropped` has written ones that lacked support.
     """
 
     text: str | None
@@ -342,11 +329,7 @@ class Summary:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Translation:
-    """A sentence from each of two collections.
-
-    Attributes:
-        score: Their cosine, as a multiple of the mean cosine to each one's nearest neighbours.
-    """
+    """Two matching sentences. `score` is their cosine over the mean cosine to their nearest neighbours."""
 
     score: float
     first: Source
@@ -413,11 +396,11 @@ class Packing:
     """A pack that was written, and what was given up to fit it.
 
     Attributes:
-        parts: Where its `bytes` went. A base that several models share counts with the first.
+        parts: The bytes of each part. A base that several models share counts with the first.
         code_bytes: The size of the installed code, which is not in the pack.
         dropped: Passages that were left out.
-        bits, vector_bits: About how many a weight takes, and a number of a passage's vector.
-        vocabulary: The share that was kept, besides the words of the documents.
+        bits, vector_bits: About how many bits each weight takes, and each number of a passage's vector.
+        vocabulary: The share of each vocabulary that was kept, besides the words of the documents.
         can_check: It has the models for `check`, `conflicts`, yes or no, and two-step answers.
     """
 
@@ -446,7 +429,7 @@ class SearchScores:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Adaptation:
-    """What `adapt` found on its `held_out` questions. If they were better served, it was `adopted`."""
+    """How search scored on `held_out` questions around `adapt`. The model is `adopted` if it did better."""
 
     adopted: bool
     before: SearchScores
