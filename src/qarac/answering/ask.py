@@ -24,6 +24,7 @@ MAX_DOCUMENTS = 2000
 
 
 def ask(inquiry: Inquiry) -> Answer:
+    """Answer a question or decline, and attach the best excerpts either way."""
     if inquiry.min_confidence is not None:
         checked_fraction("minimum confidence", inquiry.min_confidence)
     question = inquiry.question
@@ -36,6 +37,7 @@ def ask(inquiry: Inquiry) -> Answer:
 def ask_each(
     retrieval: Retrieval, models: Models, min_confidence: float | None, progress: Progress
 ) -> list[DocumentAnswer]:
+    """Put one question to each document alone, and return an answer for each file."""
     searches = retrieval.by_document()
     if len(searches) > MAX_DOCUMENTS:
         raise InputError(
@@ -71,13 +73,13 @@ def _choice(inquiry: Inquiry, proposed: Sequence[Proposal]) -> Answer | None:
 def _precedence(
     inquiry: Inquiry, confidence: float, proposal: Proposal
 ) -> tuple[bool, bool, float]:
-    """A likely inference meets more of the question than a fact from one of its premises."""
+    """Rank short answers above excerpts, and a likely inference above a fact from one of its premises."""
     is_likely = confidence >= inquiry.calibration[proposal.fit].threshold
     return proposal.answer.kind != "excerpt", proposal.answer.inferred and is_likely, confidence
 
 
 def _excerpts(inquiry: Inquiry, answer: Answer) -> tuple[Source, ...]:
-    """The one that holds the answer's source comes first."""
+    """Return the excerpts to show, beginning with the one that holds the answer's source."""
     retrieval = inquiry.question.retrieval
     found = [window.cited(retrieval)[0] for window in inquiry.windows]
     if answer.sources:
@@ -88,5 +90,5 @@ def _excerpts(inquiry: Inquiry, answer: Answer) -> tuple[Source, ...]:
     return tuple(found[:MAX_EXCERPTS])
 
 
-def _overlap(one: Source, other: Source) -> bool:
-    return one.path == other.path and one.start < other.end and other.start < one.end
+def _overlap(first: Source, second: Source) -> bool:
+    return first.path == second.path and first.start < second.end and second.start < first.end

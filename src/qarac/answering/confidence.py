@@ -1,4 +1,4 @@
-"""The one meaning of confidence: the chance that a reply is right, fitted for each kind of reply."""
+"""The one meaning of confidence: the probability that a reply is right, fitted for each kind of reply."""
 
 import json
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ Signals = Mapping[str, float]
 
 @dataclass(frozen=True)
 class Regression:
-    """A logistic regression on signals, and the confidence below which the kind isn't given."""
+    """A logistic regression on signals, with the confidence below which its kind of reply isn't given."""
 
     weights: Mapping[str, float]
     bias: float = 0.0
@@ -28,12 +28,12 @@ class Regression:
 
 
 Calibration = Mapping[str, Regression]
-"""One for each answerer, and one under "passage" that orders the shortlist."""
+"""A regression for each kind of reply, and one under "passage" that orders the shortlist."""
 
 
 @cache
 def shipped(*, reranked: bool) -> Calibration:
-    """The fits that `qarac eval calibration` makes. A pack has no reranker, and so has its own."""
+    """Load the fits that `qarac eval calibration` made, for use with a reranker or without one."""
     fits = json.loads(resources.files(__package__).joinpath("calibration.json").read_bytes())
-    own = fits["reranked" if reranked else "plain"]
-    return {name: Regression(**fit) for name, fit in own.items()}
+    variant = "reranked" if reranked else "plain"
+    return {name: Regression(**fit) for name, fit in fits[variant].items()}

@@ -33,7 +33,7 @@ class Inquiry:
 
     @cached_property
     def is_reranked(self) -> bool:
-        """The reranker knows only English."""
+        """Whether a reranker orders the shortlist. There must be one, and it knows only English."""
         return self.models.can_rerank and not self.question.retrieval.meets_another_language()
 
     @property
@@ -47,19 +47,20 @@ class Inquiry:
 
     @cached_property
     def windows(self) -> tuple[excerpts.Window, ...]:
-        """Where the shortlist is too short for three, the passages behind it fill in."""
+        """The best excerpts. If the shortlist is too short to give three, the next passages fill in."""
         retrieval = self.question.retrieval
         behind = (Prospect(one, {}, 0.0) for one in retrieval.top(DEPTH)[len(self.shortlist) :])
         return excerpts.windows(retrieval.store, [*self.shortlist, *behind])
 
     @cached_property
     def tables(self) -> Tabular:
-        """They get the question as it was typed, since a correction could change whom it is about."""
+        """What the tables say to the question as typed, since a correction could change whom it is about."""
         return Tabular(self.question.typed, self.models, self.min_confidence, self.before)
 
     def threshold(self, fit: str) -> float:
-        own = self.calibration[fit].threshold
-        return own if self.min_confidence is None else self.min_confidence
+        return (
+            self.calibration[fit].threshold if self.min_confidence is None else self.min_confidence
+        )
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Proposal:
     """A reply whose confidence is yet to be worked out.
 
     Attributes:
-        fit: The name of the regression that gives that from the signals.
+        fit: The name of the regression that turns the signals into a confidence.
         completed: Adds what takes too long to find for a reply that may not be chosen.
     """
 

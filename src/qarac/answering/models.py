@@ -37,7 +37,6 @@ class Models:
         runtime: Runtime,
         tables: Engine | None = None,
         packed: Mapping[str, Path] | None = None,
-        *,
         reader: Reader | StrPath | None = None,
         reranker: Reranker | StrPath | None = None,
         verifier: Verifier | StrPath | None = None,
@@ -79,8 +78,6 @@ class Models:
         return reranker
 
     def _folder(self, role: str) -> Path | None:
-        if self._packed is not None and role not in self._packed:
-            raise InputError(
-                f"This needs the {role}, which the pack lacks. A larger budget has it."
-            )
-        return None if self._packed is None else self._packed[role]
+        if self._packed is None or role in self._packed:
+            return self._packed[role] if self._packed else None
+        raise InputError(f"This needs the {role}, which the pack lacks. A larger budget has it.")

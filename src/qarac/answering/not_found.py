@@ -6,7 +6,7 @@ from qarac.answering.inquiry import Inquiry, Proposal
 from qarac.results import Answer
 from qarac.store.records import File
 
-_NEAREST = 3
+_MAX_NEAREST = 3
 
 
 def answer(inquiry: Inquiry, proposed: Sequence[Proposal]) -> Answer:
@@ -19,7 +19,7 @@ def answer(inquiry: Inquiry, proposed: Sequence[Proposal]) -> Answer:
     if retrieval.allowed is None and (skipped := [f for f in retrieval.files() if f.problem]):
         notices.append(f"{_listed(skipped)} could not be read. `qarac status` says why.")
     best = [prospect.evidence for prospect in inquiry.shortlist]
-    nearest = list(dict.fromkeys([*best, *retrieval.top(_NEAREST)]))[:_NEAREST]
+    nearest = list(dict.fromkeys([*best, *retrieval.top(_MAX_NEAREST)]))[:_MAX_NEAREST]
     return Answer(
         text=None,
         confidence=0.0,

@@ -1,4 +1,4 @@
-"""The passages that may answer a question, each with its share of the chance."""
+"""The passages that may answer a question, each with the probability that it does."""
 
 import math
 from collections.abc import Sequence
@@ -14,55 +14,52 @@ from qarac.search.evidence import Evidence
 
 DEPTH = 20
 
-_LAG = 0.25  # A passage whose hybrid score is further behind the best is not worth reranking.
-_NEAR = 600  # Characters between two passages that speak for each other.
-_FLOOR = -8.0  # Logits below this all mean the same.
+_MAX_SCORE_GAP = 0.25  # A passage whose hybrid score is further behind the best is not reranked.
+_MAX_DISTANCE = 600  # Characters between two passages that count as neighbours.
+_MIN_LOGIT = -8.0  # Logits below this all mean the same.
 
 
 @dataclass(frozen=True, eq=False)
 class Prospect:
-    """Attributes:
-    chance: That this is the passage that answers, if one of them does.
-    """
+    """A shortlisted passage, with the probability that it is the one that answers, if any does."""
 
     evidence: Evidence
     signals: Signals
-    chance: float
+    probability: float
 
 
 def shortlist(
     question: Question, reranker: Reranker | None, combiner: Regression
 ) -> tuple[Prospect, ...]:
-    """Best first, by a softmax over the reranker's logit and what the first search knew."""
+    """Rank the best passages by a softmax over the reranker's logit and the first search's signals."""
     found = question.retrieval.top(DEPTH)
-    close = [one for one in found if found[0].score - one.score <= _LAG]
-    texts = [question.as_read(one) for one in close]
+    close = [one for one in found if found[0].score - one.score <= _MAX_SCORE_GAP]
+    texts = [question.as_read(evidence) for evidence in close]
     logits = reranker.logits(question.text, texts) if reranker else [0.0] * len(close)
     signals = [_signals(question, close, logits, at) for at in range(len(close))]
-    chances = softmax(np.array([combiner.logit(own) for own in signals])).tolist()
-    prospects = map(Prospect, close, signals, chances)
-    return tuple(sorted(prospects, key=lambda prospect: -prospect.chance))
+    probabilities = softmax(np.array([combiner.logit(row) for row in signals])).tolist()
+    prospects = map(Prospect, close, signals, probabilities)
+    return tuple(sorted(prospects, key=lambda prospect: -prospect.probability))
 
 
 def _signals(
     question: Question, found: Sequence[Evidence], logits: Sequence[float], at: int
 ) -> Signals:
-    own, query = found[at], question.retrieval.query
-    neighbours = [row for row, other in enumerate(found) if row != at and _is_near(own, other)]
+    hit, query = found[at], question.retrieval.query
+    neighbours = [row for row, other in enumerate(found) if row != at and _is_near(hit, other)]
+    gaps = [found[0].score - other.score for other in found]
     return {
-        "relevance": max(logits[at], _FLOOR),
-        "similarity": own.similarity,
-        "lag": found[0].score - own.score,
-        "coverage": query.coverage(f"{own.files[0].label} {own.passage.with_context}"),
-        "neighbour": max(
-            (1 - (found[0].score - found[row].score) / _LAG for row in neighbours), default=0
-        ),
-        "length": math.log(len(own.passage.text) + 1),
-        "row": own.passage.sentences[-1].place.row is not None,
-        "pointer": own.passage.is_pointer,
+        "relevance": max(logits[at], _MIN_LOGIT),
+        "similarity": hit.similarity,
+        "lag": gaps[at],
+        "coverage": query.coverage(f"{hit.files[0].label} {hit.passage.with_context}"),
+        "neighbour": max((1 - gaps[row] / _MAX_SCORE_GAP for row in neighbours), default=0),
+        "length": math.log(len(hit.passage.text) + 1),
+        "row": hit.passage.sentences[-1].place.row is not None,
+        "pointer": hit.passage.is_pointer,
     }
 
 
 def _is_near(one: Evidence, other: Evidence) -> bool:
     gap = max(one.passage.start - other.passage.end, other.passage.start - one.passage.end)
-    return one.files == other.files and gap < _NEAR
+    return one.files == other.files and gap < _MAX_DISTANCE

@@ -12,20 +12,20 @@ from qarac.tables.questions.parsing import Question
 from qarac.tables.questions.routing import Lead, Router
 from qarac.tables.questions.unlinked import content_terms
 
-_LOADED = 5
-_SOLVED = 3
+_MAX_LOADED, _MAX_SOLVED = 5, 3  # Tables.
 # How far a table's share of the question may fall behind that of the best table, and of the best prose.
-_BEHIND_TABLES = 0.4
-_BEHIND_PROSE = 0.25
-_AS_GOOD = 0.05  # The same once they are loaded, and all their cells count.
-_ABOUT_IT = 0.15  # With this share of the question, a table's refusal is worth explaining.
+_TABLE_MARGIN, _PROSE_MARGIN = 0.4, 0.25
+_LOADED_MARGIN = 0.05  # The margin between tables once they are loaded, and all their cells count.
+_EXPLAIN_THRESHOLD = 0.15  # With this share of the question, a table's refusal is worth explaining.
 
 
 class Tabular:
-    """Attributes:
-    answer: What the tables say. If its `text` is None, it may have a reason or notices.
-    is_ahead: No prose holds as much of the question as the answer's table does.
-    is_in_sheet: The likeliest table is a spreadsheet's, and not one within a document.
+    """The tables' reply to one question.
+
+    Attributes:
+        answer: What the tables say. If its `text` is None, it may have a reason or notices.
+        is_ahead: No prose holds as much of the question as the answer's table does.
+        is_in_sheet: The likeliest table is a spreadsheet's, and not one within a document.
     """
 
     def __init__(
@@ -44,7 +44,7 @@ class Tabular:
         self.is_in_sheet = any(lead.files[0].is_sheet for lead in list(self._attempts)[:1])
 
     def readable(self, evidence: Evidence) -> list[str]:
-        """The parts of a passage from which a span may answer.
+        """Return the parts of a passage from which a span may answer.
 
         One row's figure must never pass for a total or a maximum. So a row is read only for the
         prose in it, or for the cell that the engine would look up.
@@ -58,31 +58,24 @@ class Tabular:
         return fields
 
     def _likeliest(self, before: Working | None) -> dict[Lead, Attempt]:
-        """Of the tables that search suggests, those that lack the fewest of the content words."""
-        store, models = self._retrieval.store, self._models
+        """Choose, of the tables that search suggests, those that lack the fewest of the content words."""
+        store, frames, engine = self._retrieval.store, self._models.frames, self._models.tables
         shares, earlier = self._router.tables(), followups.unpack(before) if before else None
-        least = max(
-            max(shares.values(), default=0) - _BEHIND_TABLES, self._router.prose() - _BEHIND_PROSE
-        )
+        best_share = max(shares.values(), default=0)
+        least = max(best_share - _TABLE_MARGIN, self._router.prose() - _PROSE_MARGIN)
         followed = [lead for lead in shares if earlier and earlier.is_of(lead.outline)]
         leads = dict.fromkeys(followed + [lead for lead in shares if shares[lead] >= least])
         attempts = [
-            Attempt(
-                self._question,
-                lead,
-                models.frames.frame(store, lead.outline),
-                models.tables,
-                earlier,
-            )
-            for lead in list(leads)[:_LOADED]
+            Attempt(self._question, lead, frames.frame(store, lead.outline), engine, earlier)
+            for lead in list(leads)[:_MAX_LOADED]
         ]
         lacks = {one: len(content_terms(self._question).keys() - one.linked) for one in attempts}
         best = [one for one in attempts if lacks[one] == min(lacks.values())]
         best = [one for one in best if one.lead in followed] or best
         shares = {one.lead: self._router.share(one.linked) for one in best}
-        best = [one for one in best if shares[one.lead] >= max(shares.values()) - _AS_GOOD]
+        best = [one for one in best if shares[one.lead] >= max(shares.values()) - _LOADED_MARGIN]
         best.sort(key=lambda one: -shares[one.lead])
-        return {one.lead: one for one in best[:_SOLVED]}
+        return {one.lead: one for one in best[:_MAX_SOLVED]}
 
     def _choose(self, min_confidence: float | None) -> tuple[Answer, bool]:
         replies = [
@@ -91,8 +84,8 @@ class Tabular:
         ]
         found = [(share, answer) for share, answer in replies if answer.text is not None]
         if not found:
-            is_about = replies and replies[0][0] >= max(_ABOUT_IT, self._router.prose())
+            is_about = replies and replies[0][0] >= max(_EXPLAIN_THRESHOLD, self._router.prose())
             return replies[0][1] if is_about else refusal(), False
         share, best = max(found, key=lambda pair: pair[0] + pair[1].confidence)
-        others = {one.text: one for own, one in found if own >= share and one.text != best.text}
+        others = {one.text: one for held, one in found if held >= share and one.text != best.text}
         return replace(best, alternatives=tuple(others.values())), share > self._router.prose()

@@ -8,16 +8,14 @@ from qarac.results import Source
 from qarac.store.records import File, Passage, Quotable
 from qarac.text.language import is_foreign
 
-_PROSE_IN_A_CELL = 8  # Words.
+_MAX_DATA_CELL = 8  # Words.
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """A passage with the files that hold it. However many copies there are, it is one witness.
+    """A passage, the files that hold it, its rank `score` and its cosine `similarity` to the query.
 
-    Attributes:
-        score: What the passages are ranked by.
-        similarity: The cosine between the passage and the query.
+    However many copies there are, it counts as one piece of evidence.
     """
 
     passage: Passage
@@ -27,7 +25,7 @@ class Evidence:
 
     @property
     def is_foreign(self) -> bool:
-        """A table's row is never taken to be: it is mostly names and numbers."""
+        """Whether it is not in English. A table's row never counts, being mostly names and numbers."""
         return self.passage.sentences[-1].place.row is None and is_foreign(self.passage.text)
 
     @property
@@ -36,12 +34,12 @@ class Evidence:
         return self.files[0].is_sheet and not self.prose_cells()
 
     def prose_cells(self) -> list[str]:
-        """Those of a row's cells that are as long as a sentence."""
+        """Return the cells of a row that are as long as a sentence."""
         cells = " ".join(self.passage.text.split()).split("; ")
-        return [cell for cell in cells if len(cell.split()) > _PROSE_IN_A_CELL]
+        return [cell for cell in cells if len(cell.split()) > _MAX_DATA_CELL]
 
     def cite(self, sentences: Sequence[Quotable]) -> tuple[Source, ...]:
-        """A run of the passage's sentences, as one source for each file."""
+        """Quote a run of the passage's sentences, as one source for each file."""
         first, last = sentences[0], sentences[-1]
         quote = self.passage.between(first.start, last.end)
         return tuple(

@@ -22,7 +22,7 @@ from qarac.text.language import is_foreign
 KEYWORD_WEIGHT = 0.28
 
 _VECTOR_CANDIDATES = 1000
-_BY_SENTENCE = 8
+_RESCORED = 8  # Passages that are scored again by their best sentence.
 _SENTENCE_SHARE = 0.6
 
 
@@ -35,14 +35,14 @@ class Scored(NamedTuple):
 
 
 def own_weight(store: Store) -> float:
-    """The keyword weight that `adapt` chose for the index, or else the default."""
+    """Return the keyword weight that `adapt` chose for the index, or else the default."""
     return tuned.keyword_weight if (tuned := tuning(store)) else KEYWORD_WEIGHT
 
 
 def scored(
     store: Store, model: Encoder, query: Query, *, weight: float, scope: Scope, depth: int
 ) -> tuple[Scored, ...]:
-    """The nearest vectors and the best `depth` keyword matches, best first."""
+    """Score the nearest vectors and the best `depth` keyword matches, best first."""
     scores = dict.fromkeys(
         store.nearest(query.vector, _VECTOR_CANDIDATES, scope) if weight < 1 else [], 0.0
     )
@@ -63,21 +63,23 @@ def scored(
     cosines = unit(store.codes(numbers).astype(np.float32)) @ query.vector
     totals = np.array([scores[number] for number in numbers]) + (1 - weight) * cosines
     if weight < 1 and model.is_multilingual:
-        rows = np.argsort(-totals, kind="stable")[:_BY_SENTENCE]
+        rows = np.argsort(-totals, kind="stable")[:_RESCORED]
         leading = [numbers[row] for row in rows]
-        totals[rows] += (1 - weight) * _lifts(store, model, query, leading, cosines[rows])
+        totals[rows] += (1 - weight) * _sentence_gains(store, model, query, leading, cosines[rows])
     order = np.argsort(-totals, kind="stable")
     return tuple(Scored(numbers[row], float(totals[row]), float(cosines[row])) for row in order)
 
 
-def _lifts(
+def _sentence_gains(
     store: Store, model: Encoder, query: Query, numbers: Sequence[int], cosines: Floats
 ) -> Floats:
-    """Across languages there are no keywords to help, and the encoders know sentences best. So a
-    leading passage gains some of what its best sentence has over it."""
+    """Return a share of what each passage's best sentence scores above the whole, across languages.
+
+    There no keywords can help, and the encoders know sentences best.
+    """
     passages = [store.passage(number)[1] for number in numbers]
     if not (query.is_foreign or is_foreign(passages[0].text)):
         return np.zeros_like(cosines)
     best = [(sentence_vectors(model, one.texts()) @ query.vector).max() for one in passages]
-    lifts: Floats = _SENTENCE_SHARE * (np.array(best) - cosines).clip(min=0)
-    return lifts
+    gains: Floats = _SENTENCE_SHARE * (np.array(best) - cosines).clip(min=0)
+    return gains

@@ -18,7 +18,7 @@ from qarac.text.words import UNSPACED, Phrase, terms
 MAX_QUERY_CHARACTERS = 2000
 
 # A term in this many passages says little, and ranking all of them would be most of a search's time.
-_COMMON = 10_000
+_MAX_COUNT = 10_000
 _PRIOR_PASSAGES = 100  # In a tiny index, a word is not common just because it occurs.
 _WORD = re.compile(r"\w+(?:[-._/:@+#]+\w+)*[+#]*")
 
@@ -48,7 +48,7 @@ class Query:
         return is_foreign(self.text)
 
     def coverage(self, text: str) -> float:
-        """The share of the query's phrases that a text holds, with the rare ones counting most."""
+        """Return the share of the query's phrases that a text holds, with the rare ones counting most."""
         words = terms(text)
         present = {*zip(words), *pairwise(words)}
         found = sum(weight for phrase, weight in self.rarity.items() if phrase in present)
@@ -76,22 +76,22 @@ def keywords_of(text: str, store: Store) -> list[Phrase]:
 
 
 def _keywords(counts: dict[Phrase, int]) -> list[Phrase]:
-    return [phrase for phrase, count in counts.items() if 0 < count < _COMMON] or list(counts)
+    return [phrase for phrase, count in counts.items() if 0 < count < _MAX_COUNT] or list(counts)
 
 
 def _frequencies(text: str, store: Store) -> dict[Phrase, int]:
-    """How many passages have each phrase. Stop words count only if there are no others."""
-    telling = [
-        word
-        for word in _WORD.findall(text)
-        if word.lower() not in STOP_WORDS or (word.isupper() and len(word) > 1)
-    ]
-    kept = _WORD.sub(lambda word: word[0] if word[0] in telling or not telling else "", text)
-    return {phrase: store.frequency(phrase, _COMMON) for phrase in _phrases(kept)}
+    """Count the passages that have each phrase. Stop words count only if there are no others."""
+    content = [word for word in _WORD.findall(text) if _is_content_word(word)]
+    kept = _WORD.sub(lambda word: word[0] if word[0] in content or not content else "", text)
+    return {phrase: store.frequency(phrase, _MAX_COUNT) for phrase in _phrases(kept)}
+
+
+def _is_content_word(word: str) -> bool:
+    return word.lower() not in STOP_WORDS or (word.isupper() and len(word) > 1)
 
 
 def _phrases(text: str) -> Iterator[Phrase]:
-    """Single words and, in scripts without spaces, each pair of neighbouring characters."""
+    """Yield single words and, in scripts without spaces, each pair of neighbouring characters."""
     for chunk in text.split():
         for unspaced, group in groupby(terms(chunk), lambda term: bool(UNSPACED.match(term))):
             run = list(group)

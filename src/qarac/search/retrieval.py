@@ -37,11 +37,7 @@ class Ranking:
 
 @dataclass(frozen=True, eq=False)
 class Retrieval:
-    """A query, and where to look for it. Use it inside `store.reading()`.
-
-    Attributes:
-        allowed: The files to look in, or None for all.
-    """
+    """A query, and the `allowed` files to look in (None for all). Use it inside `store.reading()`."""
 
     store: Store
     model: Encoder
@@ -71,7 +67,7 @@ class Retrieval:
         return {file.digest for file in self.allowed if file.digest}
 
     def ranking(self, limit: int) -> Ranking:
-        """The best passages of the files that haven't changed since they were indexed."""
+        """Rank the best passages of the files that haven't changed since they were indexed."""
         found: list[Evidence] = []
         outdated: set[File] = set()
         wanted = limit
@@ -97,9 +93,9 @@ class Retrieval:
         ranking = self.ranking(max(limit, _RERANKED) if reranker else limit)
         found = list(ranking.passages)
         if reranker:
-            logits = reranker.logits(self.query.text, [one.passage.with_context for one in found])
-            rescored = (replace(one, score=logit) for one, logit in zip(found, logits, strict=True))
-            found = sorted(rescored, key=lambda one: -one.score)[:limit]
+            logits = reranker.logits(self.query.text, [hit.passage.with_context for hit in found])
+            rescored = (replace(hit, score=logit) for hit, logit in zip(found, logits, strict=True))
+            found = sorted(rescored, key=lambda hit: -hit.score)[:limit]
         return Hits(map(self.hit, found), ranking.notices)
 
     def hit(self, evidence: Evidence) -> Hit:
@@ -114,7 +110,7 @@ class Retrieval:
         )
 
     def best_sentence(self, passage: Passage) -> Quotable:
-        """By the query's words or, if the passage has none of them, by meaning."""
+        """Choose a passage's best sentence by the query's words or, if it has none of them, by meaning."""
         texts = passage.texts()
         scores: Sequence[float] = [
             self.query.coverage(text)
@@ -123,18 +119,16 @@ class Retrieval:
         ]
         if len(texts) > 1 and not any(scores):
             scores = (sentence_vectors(self.model, texts) @ self.query.vector).tolist()
-        return passage.sentences[
-            max(range(len(texts)), key=lambda at: (scores[at], len(texts[at])))
-        ]
+        best = max(range(len(texts)), key=lambda at: (scores[at], len(texts[at])))
+        return passage.sentences[best]
 
     def similarities(self, texts: Sequence[str]) -> list[float]:
-        """The cosine between the query and each text."""
-        vectors = unit(self.model.embed_texts(texts))
-        cosines: list[float] = (vectors @ self.query.vector).tolist()
+        """Return the cosine between the query and each text."""
+        cosines: list[float] = (unit(self.model.embed_texts(texts)) @ self.query.vector).tolist()
         return cosines
 
     def relevances(self, texts: Sequence[str]) -> list[float]:
-        """How far each text bears on the query, by meaning and by words. Across languages, the
+        """Score how far each text bears on the query, by meaning and by words. Across languages, the
         words can only add to the meaning. An English encoder finds all foreign texts alike."""
         found = []
         for text, cosine in zip(texts, self.similarities(texts), strict=True):
@@ -150,21 +144,21 @@ class Retrieval:
         return self.query.is_foreign or any(best.is_foreign for best in self.top(1))
 
     def files(self) -> list[File]:
-        """Those in which the search looks."""
+        """List the files in which the search looks."""
         return self.store.files() if self.allowed is None else list(self.allowed)
 
     def among(self, files: Iterable[File]) -> Self:
-        """The same search, in only these files."""
+        """Return the same search, in only these files."""
         return replace(self, allowed=frozenset(files))
 
     def asking(self, query: str) -> Self:
-        """Another query's search, in the same files."""
+        """Return a search for another query, in the same files."""
         if query == self.query.text:
             return self
         return replace(self, query=parse(query, self.store, self.model))
 
     def by_document(self) -> list[tuple[tuple[File, ...], Self]]:
-        """The same search in each document alone, with the files that hold it, in order of path."""
+        """Return each document's files, with the same search in it alone, in order of path."""
         return [(held, self.among(held)) for held in by_digest(self.files()).values()]
 
     @cached_property
@@ -185,14 +179,14 @@ class Retrieval:
 def _holders(
     store: Store, allowed: Collection[File] | None, digest: str
 ) -> tuple[tuple[File, ...], set[File]]:
-    """A document's files that are as they were indexed, and those that have changed."""
+    """Return a document's files that are as they were indexed, and those that have changed."""
     files = [file for file in store.files(digest) if allowed is None or file in allowed]
     changed = set(filter(is_outdated, files))
     return tuple(file for file in files if file not in changed), changed
 
 
 def notices(store: Store, outdated: Collection[File]) -> tuple[str, ...]:
-    """Why results from this store may be incomplete."""
+    """Say why results from this store may be incomplete."""
     found = []
     if not all(root.complete for root in store.roots()):
         found.append(

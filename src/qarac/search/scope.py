@@ -19,7 +19,7 @@ _ID = re.compile("[0-9a-f]{16}")
 
 
 def select(files: Sequence[File], within: Target | Iterable[Target]) -> set[File]:
-    """The indexed files that paths, globs, ids or earlier results name."""
+    """Find the indexed files that paths, globs, ids or earlier results name."""
     is_several = isinstance(within, Iterable) and not isinstance(within, str)
     indexed = {file.path: file for file in files if file.digest}
     chosen = set()
@@ -36,7 +36,7 @@ def select(files: Sequence[File], within: Target | Iterable[Target]) -> set[File
 
 
 def working_of(within: Within) -> Working | None:
-    """If the search is to stay within an answer from a table, how that answer was computed."""
+    """Return how an answer from a table was computed, if the search is to stay within one."""
     answer = within.answer if isinstance(within, Exploration) else within
     return answer.working if isinstance(answer, Answer) else None
 
@@ -68,10 +68,7 @@ def _named(indexed: dict[Path, File], name: str) -> set[File]:
     whole = here.as_posix().lower().replace("**/", "*")
     for path, file in indexed.items():
         inner = "/" + path.relative_to(file.root.parent).as_posix().lower()
-        if (
-            f"/{tail}/" in f"{inner}/"
-            or fnmatchcase(inner, f"*/{tail}")
-            or fnmatchcase(path.as_posix().lower(), whole)
-        ):
+        has_tail = f"/{tail}/" in f"{inner}/" or fnmatchcase(inner, f"*/{tail}")
+        if has_tail or fnmatchcase(path.as_posix().lower(), whole):
             found.add(file)
     return found

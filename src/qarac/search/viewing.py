@@ -11,11 +11,11 @@ from qarac.search.scope import select
 from qarac.store.protocol import Store
 from qarac.store.records import File
 
-_LONGEST_MARK = 4000
+_MAX_HIGHLIGHT = 4000
 
 
 def text_of(store: Store, path: StrPath) -> str:
-    """The text of the one indexed document that a path names."""
+    """Return the text of the one indexed document that a path names."""
     with store.reading():
         digests = {file.digest for file in select(store.files(), path) if file.digest}
         if len(digests) > 1:
@@ -27,12 +27,8 @@ def excerpt(store: Store, id: str, start: int, end: int | None) -> Excerpt:
     with store.reading():
         file = _with_id(store, id)
         passages = store.content(file.digest or "").passages
-    length = passages[-1].start + len(passages[-1].text)
-    chosen = [
-        passage
-        for passage in passages
-        if start < passage.start + len(passage.text) and (end is None or passage.start < end)
-    ]
+    length = passages[-1].end
+    chosen = [part for part in passages if start < part.end and (end is None or part.start < end)]
     return Excerpt(
         id=id,
         path=str(file.path),
@@ -50,7 +46,7 @@ def excerpt(store: Store, id: str, start: int, end: int | None) -> Excerpt:
 
 
 def page_image(store: Store, id: str, page: int, start: int, end: int) -> bytes:
-    """Only the very bytes that were indexed are shown, whatever has taken the file's place."""
+    """Draw a page of a PDF, but only if the file still has the very bytes that were indexed."""
     from qarac.documents.pdf.picture import picture
 
     with store.reading():
@@ -62,7 +58,7 @@ def page_image(store: Store, id: str, page: int, start: int, end: int) -> bytes:
         raise NotFoundError("The file has changed or gone since it was indexed")
     around = excerpt(store, id, start, end)
     quote = around.text[start - around.start : end - around.start]
-    return picture(data, page, quote[:_LONGEST_MARK])
+    return picture(data, page, quote[:_MAX_HIGHLIGHT])
 
 
 def _with_id(store: Store, id: str) -> File:

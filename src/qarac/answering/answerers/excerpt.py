@@ -28,15 +28,15 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
 
 
 def _needs_computing(inquiry: Inquiry) -> bool:
-    """A row's figure must never pass for a total, nor another table's row for the sheet in question."""
+    """Tell whether quoting rows would mislead: as a total, or by standing in for the sheet asked about."""
     window, tables = inquiry.windows[0], inquiry.tables
     is_refused = tables.is_in_sheet and tables.answer.text is None
-    has_rows = any(one.place.row is not None for one in window.evidence.passage.sentences)
+    has_rows = any(part.place.row is not None for part in window.evidence.passage.sentences)
     return window.centre.evidence.is_data or (is_refused and has_rows)
 
 
 def signals(inquiry: Inquiry) -> Signals:
-    """Of the first excerpt."""
+    """Describe the best excerpt for the regression that gives its confidence."""
     question, window = inquiry.question, inquiry.windows[0]
     query, evidence = question.retrieval.query, window.evidence
     text = f"{evidence.files[0].label} {evidence.passage.with_context}"
@@ -47,7 +47,7 @@ def signals(inquiry: Inquiry) -> Signals:
             np.logaddexp.reduce([one.signals["relevance"] for one in inquiry.shortlist])
         ),
         "similarity": window.centre.signals["similarity"],
-        "chance": window.chance,
+        "chance": window.probability,
         "coverage": query.coverage(text),
         "absent": query.absent,
         "name_missing": query.coverage(" ".join(missing)),
@@ -60,7 +60,7 @@ def signals(inquiry: Inquiry) -> Signals:
 
 
 def _mentions(text: str, name: str) -> bool:
-    """By the name itself or, if it is an abbreviation, by words with those initials."""
+    """Tell whether a text has a name or, if that is an abbreviation, words with those initials."""
     words = terms(text)
     initials = "".join(word[0] for word in words).upper()
     return set(words).issuperset(terms(name)) or (len(name) > 2 and name in initials)

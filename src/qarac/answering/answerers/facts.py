@@ -1,4 +1,4 @@
-"""A few words of a passage, where the question asks for no more."""
+"""Proposes a few words of a passage, where the question asks for no more."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,10 +12,10 @@ from qarac.results import Answer
 from qarac.text.questions import answer_type, is_how_to, is_polar
 from qarac.text.words import normalise
 
-_PASSAGES = 3
-_LEAST_CHANCE = 0.08
-_SURE = 0.8  # No further passage is read after a fact with this confidence.
-_UNCHECKED = (
+_MAX_PASSAGES = 3
+_MIN_PROBABILITY = 0.08
+_STOP_CONFIDENCE = 0.8  # No further passage is read after a fact with this confidence.
+_NO_VERIFIER = (
     "This pack has no verifier or model of steps, so it shows no rival answers or procedures."
 )
 
@@ -23,19 +23,18 @@ _UNCHECKED = (
 def propose(inquiry: Inquiry) -> Iterator[Proposal]:
     if not is_wanted(inquiry):
         return
-    reading = cache(partial(_permitted, inquiry))
+    read_span = cache(partial(_permitted_span, inquiry))
     found: list[Candidate] = []
-    for at, prospect in enumerate(_readable(inquiry)[:_PASSAGES]):
-        if at and prospect.chance < _LEAST_CHANCE:
+    for at, prospect in enumerate(_readable(inquiry)[:_MAX_PASSAGES]):
+        if at and prospect.probability < _MIN_PROBABILITY:
             break
-        if candidate := reading(prospect):
+        if candidate := read_span(prospect):
             found.append(candidate)
-            answer = Answer(
-                text=candidate.text, confidence=0.0, kind="fact", sources=candidate.sources
-            )
-            completed = partial(_with_others, inquiry, reading, found, candidate)
+            text, sources = candidate.text, candidate.sources
+            answer = Answer(text=text, confidence=0.0, kind="fact", sources=sources)
+            completed = partial(_with_others, inquiry, read_span, found, candidate)
             yield Proposal("fact", answer, candidate.signals, completed)
-            if inquiry.calibration["fact"].confidence(candidate.signals) >= _SURE:
+            if inquiry.calibration["fact"].confidence(candidate.signals) >= _STOP_CONFIDENCE:
                 break
 
 
@@ -50,7 +49,7 @@ def _readable(inquiry: Inquiry) -> list[Prospect]:
     return [one for one in inquiry.shortlist if inquiry.tables.readable(one.evidence)]
 
 
-def _permitted(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
+def _permitted_span(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
     found = read(inquiry, prospect)
     parts = inquiry.tables.readable(prospect.evidence)
     return found if found and any(found.text in part for part in parts) else None
@@ -58,13 +57,13 @@ def _permitted(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
 
 def _with_others(
     inquiry: Inquiry,
-    reading: CandidateReader,
+    read_span: CandidateReader,
     earlier: Sequence[Candidate],
     best: Candidate,
     answer: Answer,
 ) -> Answer:
-    """With every source that agrees, and the answers that can't be true together with it."""
-    others = contenders(inquiry, _readable(inquiry), reading, best)
+    """Add to an answer every source that agrees, and the answers that can't be true together with it."""
+    others = contenders(inquiry, _readable(inquiry), read_span, best)
     agreeing = (
         source
         for other in [best, *earlier, *others]
@@ -77,5 +76,5 @@ def _with_others(
         answer,
         sources=tuple(dict.fromkeys(agreeing)),
         alternatives=rivals(inquiry, best, others) if can_check else (),
-        notices=() if can_check else (_UNCHECKED,),
+        notices=() if can_check else (_NO_VERIFIER,),
     )

@@ -10,8 +10,8 @@ from qarac.search.retrieval import Retrieval
 
 NOTICE = "The reader knows only English, so this is the best whole sentence, not a short answer."
 
-_PASSAGES = 4
-_PASSAGE = 0.3  # The passage's share of a sentence's relevance.
+_MAX_PASSAGES = 4
+_WEIGHT = 0.3  # The passage's share of a sentence's relevance.
 
 
 class Sentence(NamedTuple):
@@ -23,7 +23,7 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
     retrieval = inquiry.question.retrieval
     if not retrieval.meets_another_language():
         return
-    if sentences := _sentences(retrieval, retrieval.top(_PASSAGES)):
+    if sentences := _sentences(retrieval, retrieval.top(_MAX_PASSAGES)):
         best = max(sentences, key=lambda sentence: sentence.relevance)
         answer = Answer(
             text=" ".join(best.sources[0].quote.split()),
@@ -37,7 +37,7 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
 
 
 def _sentences(retrieval: Retrieval, passages: Sequence[Evidence]) -> list[Sentence]:
-    """Without headings, and without rows, whose figure must never pass for a total."""
+    """Score each sentence, except headings and rows, whose figure must never pass for a total."""
     cited = [
         (evidence, sources)
         for evidence in passages
@@ -46,6 +46,6 @@ def _sentences(retrieval: Retrieval, passages: Sequence[Evidence]) -> list[Sente
     ]
     relevances = retrieval.relevances([sources[0].quote for _, sources in cited])
     return [
-        Sentence((1 - _PASSAGE) * own + _PASSAGE * min(own * 2, evidence.similarity), sources)
-        for own, (evidence, sources) in zip(relevances, cited, strict=True)
+        Sentence((1 - _WEIGHT) * score + _WEIGHT * min(score * 2, hit.similarity), sources)
+        for score, (hit, sources) in zip(relevances, cited, strict=True)
     ]

@@ -16,17 +16,21 @@ from qarac.text.lexicon import STOP_WORDS
 from qarac.text.questions import answer_type, as_question
 from qarac.text.words import stems
 
-_LONGEST = 200  # Characters. The splicer learned from short statements.
+_MAX_LENGTH = 200  # Characters. The splicer learned from short statements.
 # An excerpt answers, and needs no second step, with this share of the question's wording or, if it
 # is more than one short statement, with this confidence.
-_SURE = 0.8
-_COMPLETE = 0.85
-_PASSAGES = 8
+_ENOUGH_CONFIDENCE = 0.8
+_ENOUGH_COVERAGE = 0.85
+_MAX_PASSAGES = 8
 _FIRST_STEPS = 2
-_JOINED = 4
-_TOGETHER = 0.45  # The least of the question's wording that two statements must hold between them.
-_FOLLOWS = 0.3
-_CUT = 0.15  # How much less of the question's wording a conclusion may hold, since splicing cuts words.
+_MAX_PAIRS = 4
+_MIN_COVERAGE = (
+    0.45  # The least of the question's wording that two statements must hold between them.
+)
+_FOLLOWS_THRESHOLD = 0.3
+_MAX_LOSS = (
+    0.15  # How much less of the question's wording a conclusion may hold, as splicing cuts words.
+)
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,10 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
     asked = stems(" ".join([retrieval.query.text, *STOP_WORDS]))
     if not (pairs := _pairs(retrieval, asked, coverage)):
         return
-    premises = [(one.text, other.text) for one, other in pairs]
-    for pair, conclusion in zip(
-        pairs, inquiry.models.reasoner.conclude(premises, _FOLLOWS), strict=True
-    ):
-        if conclusion.text and retrieval.query.coverage(conclusion.text) > coverage - _CUT:
+    premises = [(first.text, second.text) for first, second in pairs]
+    conclusions = inquiry.models.reasoner.conclude(premises, _FOLLOWS_THRESHOLD)
+    for pair, conclusion in zip(pairs, conclusions, strict=True):
+        if conclusion.text and retrieval.query.coverage(conclusion.text) > coverage - _MAX_LOSS:
             found = _read(inquiry, conclusion.text, conclusion.confidence, pair)
             if found and stems(found.answer.text or "") - asked:
                 yield found
@@ -61,12 +64,14 @@ def _is_needed(inquiry: Inquiry) -> bool:
         return False
     signals = excerpt.signals(inquiry)
     confidence = inquiry.calibration["excerpt"].confidence(signals)
-    is_lone_statement = len(inquiry.windows[0].evidence.passage.text) <= _LONGEST
-    return (confidence < _SURE or is_lone_statement) and signals["coverage"] < _COMPLETE
+    is_lone_statement = len(inquiry.windows[0].evidence.passage.text) <= _MAX_LENGTH
+    return (confidence < _ENOUGH_CONFIDENCE or is_lone_statement) and signals[
+        "coverage"
+    ] < _ENOUGH_COVERAGE
 
 
 def _pairs(retrieval: Retrieval, asked: Set[str], to_beat: float) -> list[tuple[_Fact, _Fact]]:
-    """Statements that share a word of their own, and hold more of the question together."""
+    """Find pairs of statements that share a word not in the question, and cover more of it together."""
     query = retrieval.query
     leading = list(_facts(retrieval))
     scores = {}
@@ -81,17 +86,17 @@ def _pairs(retrieval: Retrieval, asked: Set[str], to_beat: float) -> list[tuple[
             together = query.coverage(f"{first.text} {second.text}")
             alone = max(to_beat, query.coverage(first.text), query.coverage(second.text))
             bridge = held & stems(second.text) - asked
-            if bridge and together > alone and together >= _TOGETHER:
+            if bridge and together > alone and together >= _MIN_COVERAGE:
                 pair = (first, second) if first.text < second.text else (second, first)
                 scores[pair] = together + len(bridge) / len(held - asked) / 4
-    return nlargest(_JOINED, scores, key=scores.__getitem__)
+    return nlargest(_MAX_PAIRS, scores, key=scores.__getitem__)
 
 
 def _facts(retrieval: Retrieval) -> Iterator[_Fact]:
-    for evidence in retrieval.top(_PASSAGES):
+    for evidence in retrieval.top(_MAX_PASSAGES):
         for sentence in () if evidence.is_foreign else evidence.passage.sentences:
             text = evidence.passage.between(sentence.start, sentence.end)
-            if len(text) <= _LONGEST and is_statement(evidence.passage, sentence):
+            if len(text) <= _MAX_LENGTH and is_statement(evidence.passage, sentence):
                 yield _Fact(" ".join(text.split()), evidence, sentence)
 
 

@@ -14,22 +14,24 @@ from qarac.text.words import normalise
 
 CandidateReader = Callable[[Prospect], Candidate | None]
 
-_PASSAGES = 4
+_MAX_PASSAGES = 4
 # How far a passage may fall behind the answer's own, and still be worth the reader's time.
-_RELEVANCE_LAG = 4.0
-_COVERAGE_LAG = 0.35
-_NEIGHBOUR_LAG = 0.15  # For a sentence of the same document, where many share the subject's words.
-_MARGIN = 4.0  # The reader must be this sure of a rival's span, or no more than this less than of the best.
-_INCOMPATIBLE = 0.6
+_MAX_RELEVANCE_GAP = 4.0
+_MAX_COVERAGE_GAP = 0.35
+_MAX_NEIGHBOUR_GAP = (
+    0.15  # For a sentence of the same document, where many share the subject's words.
+)
+_MARGIN = 4.0  # A rival span's margin must reach this, or be within this of the best span's.
+_MIN_REFUTATION = 0.6
 
 
 def contenders(
-    inquiry: Inquiry, prospects: Sequence[Prospect], reading: CandidateReader, best: Candidate
+    inquiry: Inquiry, prospects: Sequence[Prospect], read_span: CandidateReader, best: Candidate
 ) -> list[Candidate]:
-    """The answers of passages that are nearly as apt as the best."""
+    """Read the answers of the passages that are nearly as relevant as the best."""
     found = (
-        reading(prospect)
-        for prospect in prospects[:_PASSAGES]
+        read_span(prospect)
+        for prospect in prospects[:_MAX_PASSAGES]
         if prospect.evidence != best.evidence and _is_close(inquiry, best, prospect)
     )
     return list(filter(None, found))
@@ -54,17 +56,17 @@ def rivals(inquiry: Inquiry, best: Candidate, others: Sequence[Candidate]) -> tu
 
 def _is_close(inquiry: Inquiry, best: Candidate, prospect: Prospect) -> bool:
     query, evidence = inquiry.question.retrieval.query, prospect.evidence
-    lag = _NEIGHBOUR_LAG if evidence.files == best.evidence.files else _COVERAGE_LAG
-    least = query.coverage(best.sources[0].quote) - lag
+    gap = _MAX_NEIGHBOUR_GAP if evidence.files == best.evidence.files else _MAX_COVERAGE_GAP
+    least = query.coverage(best.sources[0].quote) - gap
     return (
-        best.signals["relevance"] - prospect.signals["relevance"] <= _RELEVANCE_LAG
-        and best.signals["coverage"] - prospect.signals["coverage"] <= _COVERAGE_LAG
+        best.signals["relevance"] - prospect.signals["relevance"] <= _MAX_RELEVANCE_GAP
+        and best.signals["coverage"] - prospect.signals["coverage"] <= _MAX_COVERAGE_GAP
         and any(query.coverage(text) >= least for text in evidence.passage.texts())
     )
 
 
 def _differs(retrieval: Retrieval, models: Models, best: Candidate, other: Candidate) -> bool:
-    """Two leases are no conflict, but a question that doesn't say which lease has two answers."""
+    """Tell whether two answers clash. Two leases don't, unless the question fails to say which it means."""
     words = [set(normalise(candidate.text).split()) for candidate in (best, other)]
     if words[0] <= words[1] or words[1] <= words[0]:
         return False
@@ -79,7 +81,7 @@ def _differs(retrieval: Retrieval, models: Models, best: Candidate, other: Candi
             for second in _stated(retrieval, other)
             if not first.is_apart_from(second)
         ]
-    return any(found.refutes >= _INCOMPATIBLE for found in models.checkers.judge.judge(pairs))
+    return any(found.refutes >= _MIN_REFUTATION for found in models.checkers.judge.judge(pairs))
 
 
 def _stated(retrieval: Retrieval, candidate: Candidate) -> list[Stated]:

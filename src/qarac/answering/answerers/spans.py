@@ -24,13 +24,14 @@ _EXPECTED = {
     "quantity": re.compile(rf"(?i)\d|\b(?:half|quarter|{_TIMES})"),
     "time": re.compile(rf"(?i)\d|\b(?:{_DAYS}|{_MONTHS}|{_TIMES})"),
 }
+_ASKED_TYPES = [name for name in forms.TYPES if name not in ("thing", "keywords")]
 _CALENDAR = [re.compile(rf"\b({names})s?\b") for names in (_DAYS, _MONTHS)]
 _REFERENCE = re.compile(r"(?i)(?:\[|\b(?:page|p\.|section|clause|chapter|article|figure|table) )$")
 _LABEL = re.compile(r"(?i)(?:(?:section|clause|article|chapter|page) )?\(?[\d.]+\)?(?:\(\w+\))*")
 _SYMBOLS = re.compile(r"(?<!\S)[$<>*&|!#@%=~^]{2,}")
 _FIGURE = re.compile(r"\d[\d,.]*")
 _NAME_GOES_ON = re.compile(r"[-_/.]?\w")
-_LOWEST_MARGIN, _HIGHEST_MARGIN = -10.0, 18.0  # Below the first, the reader is sure of no answer.
+_MIN_MARGIN, _MAX_MARGIN = -10.0, 18.0  # Below the first, the reader is sure of no answer.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ class Candidate:
 
 
 def read(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
-    """The best span of one passage, if it is in English and could be a fact."""
+    """Read the best span of one passage, if the passage is in English and the span could be a fact."""
     evidence, question = prospect.evidence, inquiry.question.text
     if evidence.is_foreign:
         return None
@@ -51,7 +52,7 @@ def read(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
     # The reader learned from unbroken paragraphs. One space for one break keeps the offsets.
     text = (prefix + passage.text.rstrip()).replace("\n", " ")
     span = inquiry.models.reader.read(forms.as_question(question), text, skip=len(prefix))
-    if span is None or (span.margin < _LOWEST_MARGIN and inquiry.min_confidence != 0):
+    if span is None or (span.margin < _MIN_MARGIN and inquiry.min_confidence != 0):
         return None
     start, end = (offset - len(prefix) + passage.start for offset in (span.start, span.end))
     sentences = [one for one in passage.sentences if one.start < end and one.end > start]
@@ -67,8 +68,7 @@ def read(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
     )
     if not is_sound and not (inquiry.min_confidence == 0 or _offers_choice(question)):
         return None
-    found = _signals(inquiry, prospect, span, words, sentences)
-    return Candidate(words, sources, found, evidence)
+    return Candidate(words, sources, _signals(inquiry, prospect, span, words, sentences), evidence)
 
 
 def _is_mistyped(answer: str, answer_type: str) -> bool:
@@ -77,7 +77,7 @@ def _is_mistyped(answer: str, answer_type: str) -> bool:
 
 
 def _offers_choice(question: str) -> bool:
-    """Then the answer is in the question's own words."""
+    """Tell whether a question lists alternatives, so that its own words may be the answer."""
     return " or " in question
 
 
@@ -101,42 +101,34 @@ def _is_of_another_day(question: str, sentence: str) -> bool:
     return any(asked and stated and asked.isdisjoint(stated) for asked, stated in named)
 
 
-def _rival_figures(words: str, sentence: str) -> bool:
+def _has_rival_figures(words: str, sentence: str) -> bool:
     """Whether the answer is one of several figures in its sentence."""
     return 0 < len(_FIGURE.findall(words)) < len(_FIGURE.findall(sentence))
 
 
 def _signals(
-    inquiry: Inquiry,
-    prospect: Prospect,
-    span: AnswerSpan,
-    words: str,
-    sentences: Sequence[Quotable],
+    inquiry: Inquiry, prospect: Prospect, span: AnswerSpan, text: str, sentences: Sequence[Quotable]
 ) -> Signals:
     question, passage = inquiry.question.text, prospect.evidence.passage
     query, wanted = inquiry.question.retrieval.query, forms.answer_type(question)
-    has_figure = bool(_FIGURE.search(words))
+    has_figure = bool(_FIGURE.search(text))
     if wanted == "definition" and has_figure:  # "What is the rent?" has only the form of one.
         wanted = "quantity"
     stated = passage.between(sentences[0].start, sentences[-1].end)
-    own = inquiry.models.reranker.logits(question, [stated])[0] if inquiry.is_reranked else 0.0
+    logit = inquiry.models.reranker.logits(question, [stated])[0] if inquiry.is_reranked else 0.0
     return {
-        "margin": min(span.margin, _HIGHEST_MARGIN),
+        "margin": min(span.margin, _MAX_MARGIN),
         "certainty": span.certainty,
         "relevance": prospect.signals["relevance"],
-        "own_relevance": own,
-        "chance": prospect.chance,
+        "own_relevance": logit,
+        "chance": prospect.probability,
         "similarity": prospect.signals["similarity"],
         "coverage": prospect.signals["coverage"],
         "direct": query.coverage(f"{passage.context} {stated}"),
-        "contested": _rival_figures(words, stated),
-        "mistyped": _is_mistyped(words, wanted),
+        "contested": _has_rival_figures(text, stated),
+        "mistyped": _is_mistyped(text, wanted),
         "figure": has_figure,
         "outside_prose": sentences[0].kind in (Kind.CODE, Kind.TERM, Kind.ROW),
         "in_section": bool(sentences[0].place.section),
-        **{
-            f"asks_{name}": name == wanted
-            for name in forms.TYPES
-            if name not in ("thing", "keywords")
-        },
+        **{f"asks_{name}": name == wanted for name in _ASKED_TYPES},
     }

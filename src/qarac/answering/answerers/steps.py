@@ -17,7 +17,7 @@ from qarac.text.questions import is_how_to
 _NUMBERING = re.compile(r"(?:[-*•]|(?:Step )?(\d{1,2})[.):])\s+")
 _WARNING = re.compile(r"(?i)\W*(?:never|always|do not|don.t|warning|caution|important)\b")
 _REACH = 4000  # Characters on each side of the best passage.
-_LONGEST_UNNUMBERED = 8  # Sentences.
+_MAX_UNNUMBERED = 8  # Sentences.
 
 Run = Sequence[Quotable]
 
@@ -38,12 +38,12 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
             sources=tuple(one.source for one in found),
             instructions=found,
         )
-        excerpt_odds = inquiry.calibration["excerpt"].logit(excerpt.signals(inquiry))
-        yield Proposal("steps", answer, {"excerpt": excerpt_odds})
+        excerpt_logit = inquiry.calibration["excerpt"].logit(excerpt.signals(inquiry))
+        yield Proposal("steps", answer, {"excerpt": excerpt_logit})
 
 
 def _procedure(around: Evidence, centre: Passage, extractor: Extractor) -> tuple[Instruction, ...]:
-    """The only numbered list of a section, or else a short section that is all instructions."""
+    """Extract the only numbered list of a section, or else a short section that is all instructions."""
     passage, home = around.passage, centre.sentences[-1].place.section
     body = [
         one
@@ -51,7 +51,7 @@ def _procedure(around: Evidence, centre: Passage, extractor: Extractor) -> tuple
         if one.place.section == home and one.kind not in (Kind.HEADING, Kind.TERM, Kind.POINTER)
     ]
     lists = _numbered_lists(passage, body)
-    if len(lists) > 1 or not (lists or 0 < len(body) <= _LONGEST_UNNUMBERED):
+    if len(lists) > 1 or not (lists or 0 < len(body) <= _MAX_UNNUMBERED):
         return ()
     runs = lists[0] if lists else _with_commands(body)
     spans = [(run[0].start - passage.start, run[0].end - passage.start) for run in runs]
@@ -76,25 +76,23 @@ def _procedure(around: Evidence, centre: Passage, extractor: Extractor) -> tuple
 
 
 def _numbered_lists(passage: Passage, body: Run) -> list[list[Run]]:
-    """Each step has what follows it, up to the next. The last has only its own text and commands."""
+    """Group sentences into lists of steps. Each runs to the next, and the last ends before new prose."""
     lists: list[list[list[Quotable]]] = []
     for sentence in body:
-        numbered = sentence.opens and _NUMBERING.match(
-            passage.between(sentence.start, sentence.end)
-        )
+        text = passage.between(sentence.start, sentence.end)
+        numbered = sentence.opens and _NUMBERING.match(text)
         number = int(numbered[1]) if numbered and numbered[1] else None
         if number is not None and lists and number == len(lists[-1]) + 1:
             lists[-1].append([sentence])
         elif number is not None:
-            lists += [[[sentence]]] * (
-                1 if number == 1 else 2
-            )  # Without its start, it isn't whole.
+            # A list that lacks its start is counted twice, so that it is never the only one.
+            lists += [[[sentence]]] * (1 if number == 1 else 2)
         elif lists:
             lists[-1][-1].append(sentence)
-    return [[*steps[:-1], _own_part(steps[-1])] for steps in lists]
+    return [[*steps[:-1], _trimmed(steps[-1])] for steps in lists]
 
 
-def _own_part(step: Run) -> Run:
+def _trimmed(step: Run) -> Run:
     later = (at for at, one in enumerate(step) if at and one.opens and one.kind is Kind.PROSE)
     return step[: next(later, len(step))]
 
@@ -110,7 +108,7 @@ def _with_commands(body: Run) -> list[Run]:
 
 
 def _wording(passage: Passage, run: Run) -> str:
-    """Without its number. Code keeps its lines."""
+    """Return a step's text without its number. Code keeps its line breaks."""
     text = ""
     for sentence in run:
         words = passage.between(sentence.start, sentence.end)

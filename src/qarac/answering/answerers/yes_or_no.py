@@ -12,28 +12,27 @@ from qarac.checking.checking import THRESHOLD, Finding, findings_in, sides
 from qarac.results import Answer, Source
 from qarac.text.questions import is_personal, is_polar
 
-_PASSAGES = 3
-_LEAST_CHANCE = 0.1
+_MAX_PASSAGES = 3
+_MIN_PROBABILITY = 0.1
 _CONDITION = re.compile(r"(?i)\b(?:if|unless|except|only|provided|but|however|subject to)\b")
 
 
 def propose(inquiry: Inquiry) -> Iterator[Proposal]:
-    """Where sources differ, the surer side answers and the other is its alternative."""
+    """Propose "yes", "no" or both. Where sources differ, each side has the other as its alternative."""
     question = inquiry.question
     if not (is_polar(question.text) and inquiry.models.can_check):
         return
-    likely = [one.evidence for one in inquiry.shortlist[:_PASSAGES] if one.chance >= _LEAST_CHANCE]
+    best = inquiry.shortlist[:_MAX_PASSAGES]
+    likely = [prospect.evidence for prospect in best if prospect.probability >= _MIN_PROBABILITY]
     found = findings_in(question.retrieval, likely, inquiry.models.checkers, question.text)
-    both = zip(
-        ("yes", "no"), sides(found, min(THRESHOLD, inquiry.threshold("yes_no"))), strict=True
-    )
+    threshold = min(THRESHOLD, inquiry.threshold("yes_no"))
     proposals = [
         Proposal(
             "yes_no",
             Answer(text=text, confidence=0.0, kind="yes_no", sources=side.sources),
             _signals(inquiry, found, side.sources[0], side.confidence, text),
         )
-        for text, side in both
+        for text, side in zip(("yes", "no"), sides(found, threshold), strict=True)
         if side.sources
     ]
     for proposal in proposals:
@@ -57,7 +56,7 @@ def _signals(
         "verdict": -math.log(1.01 - verdict),
         "no": text == "no",
         "relevance": prospect.signals["relevance"],
-        "chance": prospect.chance,
+        "chance": prospect.probability,
         "direct": query.coverage(" ".join([*row.statement.context, row.statement.text])),
         "length": math.log(len(source.quote)),
         "conditional": bool(_CONDITION.search(source.quote)),

@@ -15,12 +15,14 @@ from qarac.store.records import File
 
 @dataclass(frozen=True)
 class Question:
-    """Attributes:
-    text: The question without its padding and typos, for the models to read.
-    typed: The search for the question's own words, in the documents that it names.
-    retrieval: The search for what it asks of those documents.
-    named: Their files, if it names any.
-    notices: How it was changed.
+    """A question, cleaned up and narrowed to the documents that it names.
+
+    Attributes:
+        text: The question without its padding and typos, for the models to read.
+        typed: The search for the question's own words, in the documents that it names.
+        retrieval: The search for what it asks of those documents.
+        named: Their files, if it names any.
+        notices: How it was changed.
     """
 
     text: str
@@ -30,7 +32,7 @@ class Question:
     notices: tuple[str, ...] = ()
 
     def as_read(self, evidence: Evidence) -> str:
-        """With its file's name if the question has that, so that every passage there has it too."""
+        """Return a passage as the reranker reads it: under its file's name, if the question names files."""
         return f"{evidence.files[0].label if self.named else ''}\n{evidence.passage.with_context}".strip()
 
 

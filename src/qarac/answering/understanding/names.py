@@ -17,12 +17,12 @@ from qarac.store.records import File, Passage
 from qarac.text.lexicon import STOP_WORDS
 from qarac.text.words import terms
 
-_OWN_SHARE = 0.85  # Of the passages with a name, those in the documents that are called by it.
+_MIN_SHARE = 0.85  # Of the passages with a name, those in the documents that are called by it.
 _CAPITALISED_SHARE = 0.8
-_COMMON = 5000  # Passages. A word in more is not looked into.
-_MOST_TITLED = 3  # Documents that may share a title or a party.
+_MAX_COUNT = 5000  # Passages. A word in more is not looked into.
+_MAX_TITLED = 3  # Documents that may share a title or a party.
 _SAMPLE = 8  # Passages in which a word's letter case is counted.
-_MOST_WORDS = 40
+_MAX_WORDS = 40
 _PREAMBLE = 1600  # Characters.
 
 _TOKEN = re.compile(r"(?i:v(?=\d))?\d+(?:\.\d+)*|[^\W\d_]+?(?=[vV]\d)|[^\W\d_]+(?:['’]s\b)?")
@@ -45,8 +45,8 @@ class _Name:
 
 
 def named_documents(question: str, search: Retrieval) -> tuple[frozenset[File], str]:
-    """Their files, and the question without their names. A party's name stays, since it may be meant."""
-    tokens = list(_TOKEN.finditer(question))[:_MOST_WORDS]
+    """Return the files that a question names, and the question without any names but a party's."""
+    tokens = list(_TOKEN.finditer(question))[:_MAX_WORDS]
     words = [re.sub(r"['’]s$", "", token[0]) for token in tokens]
     found = [_with_edition(name, words) for name in _names(words, search.store)]
     names = [name for name in found if not any(other.files < name.files for other in found)]
@@ -64,7 +64,7 @@ def named_documents(question: str, search: Retrieval) -> tuple[frozenset[File], 
 
 
 def _names(words: Sequence[str], store: Store) -> Iterator[_Name]:
-    """A file's name may run two words together, as BESTBUY does."""
+    """Find the words that name files, and the pairs that a file's name runs together, as BESTBUY does."""
     single = ((range(at, at + 1), word) for at, word in enumerate(words))
     joined = ((range(at, at + 2), "".join(pair)) for at, pair in enumerate(pairwise(words)))
     total = store.count_passages()
@@ -72,23 +72,23 @@ def _names(words: Sequence[str], store: Store) -> Iterator[_Name]:
         if len(word) < 2 or not word.isalpha() or word.lower() in STOP_WORDS:
             continue
         phrase = tuple(terms(word))
-        if not 0 < store.frequency(phrase, _COMMON) < min(_COMMON, total):
+        if not 0 < store.frequency(phrase, _MAX_COUNT) < min(_MAX_COUNT, total):
             continue
         counts = store.holders(phrase)
         called, is_party = _called(phrase[0], counts, store)
         digests = {file.digest for file in called if file.digest}
-        is_own = sum(counts[digest] for digest in digests) >= _OWN_SHARE * sum(counts.values())
-        if called and is_own and _is_proper(phrase[0], called, store):
+        is_theirs = sum(counts[digest] for digest in digests) >= _MIN_SHARE * sum(counts.values())
+        if called and is_theirs and _is_proper(phrase[0], called, store):
             yield _Name(tokens, called, is_party)
 
 
 def _called(term: str, counts: dict[str, int], store: Store) -> tuple[frozenset[File], bool]:
-    """The files with the term in their name or title or, failing those, among their parties."""
+    """Find the files with the term in their name, title or parties, and whether it is only a party."""
     files = [file for digest in counts for file in store.files(digest)]
     labelled = {file for file in files if term in terms(file.label)}
-    likely = sorted(counts, key=counts.__getitem__)[-_MOST_TITLED:]
+    likely = sorted(counts, key=counts.__getitem__)[-_MAX_TITLED:]
     others = {file for file in files if file.digest in likely} - labelled
-    if sum(counts[digest] for digest in likely) < _OWN_SHARE * sum(counts.values()):
+    if sum(counts[digest] for digest in likely) < _MIN_SHARE * sum(counts.values()):
         others = set()
     openings = {file: store.opening(file.digest or "") for file in others}
     titled = {file for file, opening in openings.items() if term in terms(title_of(opening))}
@@ -97,13 +97,13 @@ def _called(term: str, counts: dict[str, int], store: Store) -> tuple[frozenset[
 
 
 def _preamble(opening: Sequence[Passage]) -> str:
-    """Where a contract or a company's report introduces its parties. Other documents have none."""
+    """Return the text in which a contract or a company's report introduces its parties, if it has any."""
     text = "".join(passage.text for passage in opening)[:_PREAMBLE]
     return text if _PARTY.search(text) else ""
 
 
 def _is_proper(term: str, files: Iterable[File], store: Store) -> bool:
-    """By its letter case in mid-sentence or, where it never stands there, in the files' names."""
+    """Tell a proper noun by its letter case in mid-sentence or, failing that, in the files' names."""
     scope = {file.digest for file in files if file.digest}
     passages = (store.passage(number)[1] for number in store.matching([(term,)], _SAMPLE, scope))
     prose = (
@@ -123,7 +123,7 @@ def _spellings(term: str, words: Iterable[str]) -> list[str]:
 
 
 def _with_edition(name: _Name, words: Sequence[str]) -> _Name:
-    """Narrowed by a number that follows it, as in "GPL version 3", or by a year anywhere."""
+    """Narrow a name's files by a number that follows it, as in "GPL version 3", or by a year anywhere."""
     after = name.tokens.stop + ("".join(words[name.tokens.stop :][:1]).lower() in ("version", "v"))
     if number := _NUMBER.search("".join(words[after : after + 1])):
         for is_exact in (True, False):
@@ -135,16 +135,16 @@ def _with_edition(name: _Name, words: Sequence[str]) -> _Name:
 
 
 def _has_edition(file: File, number: str, is_exact: bool) -> bool:
-    """2 is 2.0 exactly, and 2.1 roughly."""
+    """Tell whether a file's name has a version number. 2 matches 2.0 exactly, and 2.1 roughly."""
     wanted = number.removesuffix(".0")
     return any(
-        own.removesuffix(".0") == wanted if is_exact else own.startswith(f"{wanted}.")
-        for own in _NUMBER.findall(file.label)
+        edition.removesuffix(".0") == wanted if is_exact else edition.startswith(f"{wanted}.")
+        for edition in _NUMBER.findall(file.label)
     )
 
 
 def _widened(name: _Name, words: Sequence[str]) -> range:
-    """With the neighbouring words that are in the files' names too, as in "Fuse Medical"."""
+    """Extend a name over neighbouring words that are in the files' names too, as in "Fuse Medical"."""
     shared = set.intersection(*(set(terms(file.label)) for file in name.files))
     start, stop = name.tokens.start, name.tokens.stop
     while start and shared.issuperset(terms(words[start - 1])):

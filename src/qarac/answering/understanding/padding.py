@@ -1,4 +1,4 @@
-"""Greetings and thanks, which would count as words to be found."""
+"""Strips greetings and thanks from a question, since they would count as words to be found."""
 
 import re
 
