@@ -22,7 +22,7 @@ class MaskedModel:
         self._mask = masks.pop()
 
     def fills(self, gaps: Sequence[tuple[str, str]], count: int) -> list[list[str]]:
-        """The likeliest tokens between each pair of texts."""
+        """Return the `count` likeliest tokens between each pair of texts."""
         tokenizer = self._network.tokenizer
 
         def fill(gap: tuple[str, str]) -> list[str]:
@@ -36,7 +36,7 @@ class MaskedModel:
 
 
 def masked_graph(graph: Graph, weights: Weights) -> None:
-    """logits (batch, 1, vocabulary), at the one token that `place` names."""
+    """Output logits (batch, 1, vocabulary), at the one token that `place` names."""
     model = transformer(graph, weights, outliers=True)
     states = model.encode(graph.input("ids"), graph.input("types"))
     state = graph.op("Gather", states, graph.input("place"), axis=1)

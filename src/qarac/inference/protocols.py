@@ -63,11 +63,7 @@ class Reranker(Protocol):
 
 
 class Entailment(NamedTuple):
-    """The probabilities of the three classes of natural language inference, which sum to 1.
-
-    Attributes:
-        same_matter: The probability that the two texts speak of the same thing at all.
-    """
+    """The probabilities of the three NLI classes, which sum to 1, and that both texts are on one subject."""
 
     contradiction: float
     entailment: float

@@ -16,9 +16,9 @@ from qarac.inference.runtime.trained import SHIPPED, Trained, locate
 
 SMALL = SHIPPED / "reader-1"
 
-_LONGEST_ANSWER = 40  # tokens
+_MAX_ANSWER = 40  # tokens
 _FINALISTS = 24
-_LEFT_BEHIND = 20.0  # Logits.
+_PENALTY = 20.0  # Taken from the logits of the tokens that are not finalists.
 
 
 def load_reader(wanted: Reader | StrPath | None = None, runtime: Runtime | None = None) -> Reader:
@@ -55,9 +55,8 @@ class SpanReader:
         ends = np.where(usable & (words != np.roll(words, -1)), logits[:, 1], -np.inf)
 
         lengths = np.arange(len(words)) - np.arange(len(words))[:, None]
-        scores = np.where(
-            (lengths >= 0) & (lengths < _LONGEST_ANSWER), starts[:, None] + ends, -np.inf
-        )
+        allowed = (lengths >= 0) & (lengths < _MAX_ANSWER)
+        scores = np.where(allowed, starts[:, None] + ends, -np.inf)
         first, last = np.unravel_index(scores.argmax(), scores.shape)
         best = scores[first, last]
         if best == -np.inf:
@@ -67,26 +66,26 @@ class SpanReader:
 
 
 def span_graph(graph: Graph, weights: Weights) -> None:
-    """logits (batch, tokens, 2): that an answer starts at each token, and that one ends there."""
+    """Output logits (batch, tokens, 2) that an answer starts at each token, and that one ends there."""
     model = transformer(graph, weights.copy_of_base("base"))
     states = model.encode(graph.input("ids"), graph.input("types"))
     graph.output("logits", model.dense(states, "qa_outputs", exact=True))
 
 
 def finalists_graph(graph: Graph, weights: Weights) -> None:
-    """Likewise for one input, with the last layer run only for the tokens that may bound the answer.
+    """Output `span_graph`'s logits for one input, running the last layer only for likely starts and ends.
 
     In the default reader, the head can already tell those from the states a layer earlier.
     """
     model = transformer(graph, weights)
     states = model.all_but_last(graph.input("ids"), graph.input("types"))
     early = model.dense(states, "qa_outputs", exact=True)
-    promise = graph.op("ReduceMax", early, [0, 2], keepdims=0)
-    count = graph.op("Min", graph.op("Shape", promise), [_FINALISTS])
-    _, best = graph.ops(2, "TopK", promise, count)
+    scores = graph.op("ReduceMax", early, [0, 2], keepdims=0)
+    count = graph.op("Min", graph.op("Shape", scores), [_FINALISTS])
+    _, best = graph.ops(2, "TopK", scores, count)
     finalists = graph.op("Unique", graph.op("Concat", [0], best, axis=0))
     final = model.dense(model.last_layer(states, finalists), "qa_outputs", exact=True)
-    rest = graph.op("Sub", early, np.float32(_LEFT_BEHIND))
+    rest = graph.op("Sub", early, np.float32(_PENALTY))
     places = graph.op("Reshape", finalists, [1, -1, 1])
     places = graph.op("Expand", places, graph.op("Shape", final))
     graph.output("logits", graph.op("ScatterElements", rest, places, final, axis=1))

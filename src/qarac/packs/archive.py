@@ -20,7 +20,7 @@ _NAME_AT = 30  # Where a ZIP archive has its first member's name.
 
 
 def is_pack(path: Path) -> bool:
-    """Even one that is damaged further on."""
+    """Tell whether a file begins as a pack does, even if it is damaged further on."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -28,7 +28,7 @@ def is_pack(path: Path) -> bool:
 
 
 def write(path: Path, facts: Mapping[str, Any], members: Mapping[str, bytes]) -> None:
-    """The members are compressed already. No time is recorded, so equal contents give equal files."""
+    """Write a pack of already compressed members. No time is recorded, so equal contents give equal files."""
     sums = {name: hashlib.sha256(data).hexdigest() for name, data in members.items()}
     manifest = json.dumps({"format": FORMAT, **facts, "sha256": sums}, indent=1).encode()
     with zipfile.ZipFile(path, "w") as archive:
@@ -37,11 +37,7 @@ def write(path: Path, facts: Mapping[str, Any], members: Mapping[str, bytes]) ->
 
 
 class Archive:
-    """Members are read by name into memory. No name in the file ever becomes a path.
-
-    Attributes:
-        facts: The manifest.
-    """
+    """Reads a pack's manifest (`facts`) and its members into memory. No name in it ever becomes a path."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive

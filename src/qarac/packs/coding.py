@@ -20,7 +20,7 @@ _WIDTH = ":width"
 
 
 def encode(tensors: Tensors, bits: float) -> bytes:
-    """A safetensors file. A row of zeros takes no room."""
+    """Return a safetensors file with about `bits` bits for each number. A row of zeros takes no room."""
     coded: dict[str, NDArray[Any]] = {}
     for name in tensors:
         values = tensors[name]
@@ -33,28 +33,23 @@ def encode(tensors: Tensors, bits: float) -> bytes:
     return safetensors.numpy.save(coded)
 
 
-def decode(data: bytes, most: int) -> dict[str, NDArray[Any]]:
-    """With matrices in int8 beside their scales, as `tensor_readers` takes them.
-
-    Args:
-        most: The number of values beyond which the data is refused.
-    """
+def decode(data: bytes, limit: int) -> dict[str, NDArray[Any]]:
+    """Unpack at most `limit` values, with matrices in int8 beside their scales, for `tensor_readers`."""
     tensors = safetensors.numpy.load(data)
     for name in [name.removesuffix(_CODED) for name in tensors if name.endswith(_CODED)]:
         steps, width = tensors[name + SCALE], int(tensors.pop(name + _WIDTH)[0])
-        if (most := most - len(steps) * width) < 0:
+        if (limit := limit - len(steps) * width) < 0:
             raise ValueError("its matrices are too large")
         rows = np.zeros((len(steps), width), np.int8)
-        values = zlib.decompressobj().decompress(
-            tensors.pop(name + _CODED).tobytes(), rows.size + 1
-        )
+        coded = tensors.pop(name + _CODED).tobytes()
+        values = zlib.decompressobj().decompress(coded, rows.size + 1)
         rows[steps > 0] = np.frombuffer(values, np.int8).reshape(-1, width)
         tensors[name], tensors[name + SCALE] = rows, steps[:, None].astype(np.float32)
     return tensors
 
 
 def rounded(values: NDArray[Any], bits: float) -> tuple[NDArray[np.int8], NDArray[np.float16]]:
-    """Whole steps, and each row's step. Nothing is clipped, since the rare large weights matter most."""
+    """Round each row to its own step. Nothing is clipped, since the rare large weights matter most."""
     values = values.astype(np.float32, copy=False)
     spread = np.sqrt(np.einsum("ij,ij->i", values, values) / values.shape[1])
     steps = np.maximum(spread * 2 ** (_NORMAL_ENTROPY - bits), np.abs(values).max(axis=1) / 127)
@@ -64,6 +59,6 @@ def rounded(values: NDArray[Any], bits: float) -> tuple[NDArray[np.int8], NDArra
 
 
 def _huffman(data: bytes) -> bytes:
-    """Rounded weights have no repeats to look for, and looking would take ten times as long."""
+    """Compress without looking for repeats: rounded weights have none, and it takes ten times as long."""
     coder = zlib.compressobj(memLevel=9, strategy=zlib.Z_HUFFMAN_ONLY)
     return coder.compress(data) + coder.flush()

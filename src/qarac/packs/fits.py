@@ -11,12 +11,13 @@ _SIZE = re.compile(r"(\d+(?:\.\d*)?|\.\d+) ?(?:([kmgt])(i)?)?b?")
 
 
 class Fit(NamedTuple):
-    """Attributes:
-    bits: About how many a weight takes.
-    vocabulary: The share that is kept, besides the words of the documents.
-    vector_bits: About how many each number of a passage's vector takes.
-    can_check: It has the verifier, the pronoun resolver, the splicer and the model of steps.
-    small_reader: It has the distilled reader, which shares the encoder's base.
+    """One level of compression.
+
+    Attributes:
+        bits, vector_bits: About how many bits each weight takes, and each number of a passage's vector.
+        vocabulary: The share of each vocabulary that is kept, besides the words of the documents.
+        can_check: It has the verifier, the pronoun resolver, the splicer and the model of steps.
+        small_reader: It has the distilled reader, which shares the encoder's base.
     """
 
     bits: float
@@ -46,7 +47,7 @@ FITS = (
 
 
 def parse_size(size: int | str) -> int:
-    """Bytes, from a size such as "150MB", "0.5 GB" or "140MiB"."""
+    """Return the number of bytes in a size such as "150MB", "0.5 GB" or "140MiB"."""
     if not (match := _SIZE.fullmatch(str(size).strip().lower())):
         raise InputError(f"A budget looks like 150MB or 1.5GB, not {size!r}")
     number, prefix, binary = match.groups()
@@ -54,5 +55,5 @@ def parse_size(size: int | str) -> int:
 
 
 def as_budget(size: int) -> str:
-    """Rounded up, so that it will do."""
+    """Write a size in megabytes, rounded up so that it is enough as a budget."""
     return f"{math.ceil(size / 1e5) / 10}MB"

@@ -1,6 +1,5 @@
 """The size of the code that answers from a pack."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
@@ -12,19 +11,19 @@ from qarac.inference.runtime.trained import SHIPPED
 
 
 def installed_bytes() -> int:
-    """qarac without its weights, and all that its default install brings. Python isn't counted."""
+    """Measure qarac without its weights, and all that its default install brings. Python isn't counted."""
     files = {path for path in SHIPPED.parent.rglob("*") if not path.is_relative_to(SHIPPED)}
-    seen, pending = set(), _needs("qarac")
+    seen, pending = set(), _requirements("qarac")
     while pending:
         if (name := pending.pop()) not in seen:
             seen.add(name)
-            pending += _needs(name)
+            pending += _requirements(name)
             with suppress(metadata.PackageNotFoundError):
                 files |= {Path(file.locate()) for file in metadata.files(name) or ()}
-    return _size(files)
+    return sum(file.stat().st_size for file in files if file.is_file())
 
 
-def _needs(name: str) -> list[str]:
+def _requirements(name: str) -> list[str]:
     try:
         needs = map(Requirement, metadata.requires(name) or ())
     except metadata.PackageNotFoundError:
@@ -34,7 +33,3 @@ def _needs(name: str) -> list[str]:
         for need in needs
         if not need.marker or need.marker.evaluate({"extra": ""})
     ]
-
-
-def _size(files: Iterable[Path]) -> int:
-    return sum(file.stat().st_size for file in files if file.is_file())

@@ -32,9 +32,7 @@ _MAX_JSON_BYTES = 10**8
 
 
 class Packer:
-    """Args:
-    texts: Gives the documents' text, whose words the vocabularies keep.
-    """
+    """Compresses the models. Their vocabularies keep the words of the documents, which `texts` gives."""
 
     def __init__(
         self, encoder: WeightSource, texts: Callable[[], Iterable[str]], has_tables: bool
@@ -43,7 +41,7 @@ class Packer:
         self._used: dict[str, set[int]] = {}
 
     def packed(self, fit: Fit) -> tuple[dict[str, Any], dict[str, bytes]]:
-        """What the manifest says of each role, and the members. A base goes by its first role."""
+        """Return the manifest's entry for each role, and the members. A base is named for its first role."""
         roles: dict[str, Any] = {}
         members: dict[str, bytes] = {}
         owners: dict[str, str] = {}
@@ -54,8 +52,8 @@ class Packer:
                 members |= {f"{role}/{name}": data for name, data in self._base(base, fit).items()}
             if isinstance(source, Trained):
                 roles[role] |= {"task": source.task, "model": source.settings | {"base": ""}}
-                own = trained.saved_tensors(source.folder).items()
-                wanted = {name: one for name, one in own if not name.startswith(_NOT_FOR_ASKING)}
+                head = trained.saved_tensors(source.folder)
+                wanted = {name: head[name] for name in head if not name.startswith(_NOT_FOR_ASKING)}
                 members[f"{role}/head.safetensors"] = coding.encode(wanted, min(8, fit.bits + 1))
         return roles, members
 
@@ -70,8 +68,8 @@ class Packer:
                 "splicer": splicer.DEFAULT,
                 "steps": extraction.DEFAULT,
             }
-        own = {role: Trained(folder, role) for role, folder in folders.items()}
-        return {"encoder": self._encoder, "reader": Checkpoint(READER), **own}
+        heads = {role: Trained(folder, role) for role, folder in folders.items()}
+        return {"encoder": self._encoder, "reader": Checkpoint(READER), **heads}
 
     def _base(self, base: WeightSource, fit: Fit) -> dict[str, bytes]:
         tokenizer, weights = base.tokenizer(), base.load()
@@ -85,12 +83,11 @@ class Packer:
             return table
 
         config = {key: value for key, value in weights.config.items() if key != "_name_or_path"}
+        tensors = joined(weights.tensors, Lazy({_WORDS: words}))
         return {
             "config.json": json.dumps(config).encode(),
             "tokenizer.json.xz": lzma.compress(settings.encode(), preset=2),
-            "base.safetensors": coding.encode(
-                joined(weights.tensors, Lazy({_WORDS: words})), fit.bits
-            ),
+            "base.safetensors": coding.encode(tensors, fit.bits),
         }
 
 

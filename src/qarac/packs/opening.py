@@ -30,11 +30,7 @@ _DAMAGE = (
 
 
 class Pack(SqliteStore):
-    """A store that can't be changed.
-
-    Attributes:
-        models: The folder of each role that the pack has a model for.
-    """
+    """A read-only store. `models` has the folder of each role that the pack has a model for."""
 
     def __init__(self, path: Path) -> None:
         cache = cache_folder().resolve()  # The index there records its encoder's whole path.
@@ -50,7 +46,7 @@ class Pack(SqliteStore):
         raise self._refusal()
 
     def save_notes(self, kind: str, saved: Mapping[str, bytes | None], /) -> None:
-        """Remembered judgements may go to the cache, since losing them costs only time."""
+        """Refuse dismissals. Remembered judgements may go to the cache, since losing them costs only time."""
         if kind == DISMISSED:
             raise self._refusal()
         super().save_notes(kind, saved)
@@ -62,7 +58,7 @@ class Pack(SqliteStore):
 
 
 def _unpack_once(path: Path, home: Path) -> None:
-    """The folder appears whole or not at all."""
+    """Unpack into the cache under a lock, so that the folder appears whole or not at all."""
     import filelock
 
     home.parent.mkdir(parents=True, exist_ok=True)

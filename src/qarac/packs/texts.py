@@ -21,22 +21,22 @@ from qarac.store.records import Codes, Content, File, ReadInfo, by_digest
 _MAX_LINE_BYTES = 2 * 10**9
 
 
-class Held(NamedTuple):
+class Entry(NamedTuple):
     """A document, and the files that have it."""
 
     files: Sequence[File]
     content: Content
 
 
-def portable(store: Store, files: Sequence[File]) -> list[Held]:
-    """Each root goes by its last name alone, with a number if another has that name."""
+def portable(store: Store, files: Sequence[File]) -> list[Entry]:
+    """List the documents without this machine's paths: a root keeps its last name, numbered if taken."""
     names: dict[Path, Path] = {}
     for root in store.roots():
-        own = Path(root.path.name or "root")
-        options = (own.with_stem(f"{own.stem}-{n}") for n in range(2, len(names) + 3))
-        names[root.path] = next(name for name in (own, *options) if name not in names.values())
+        plain = Path(root.path.name or "root")
+        options = (plain.with_stem(f"{plain.stem}-{n}") for n in range(2, len(names) + 3))
+        names[root.path] = next(name for name in (plain, *options) if name not in names.values())
     return [
-        Held(
+        Entry(
             [File(names[file.root], file.relative, digest=digest) for file in copies],
             whole(store, digest),
         )
@@ -44,67 +44,60 @@ def portable(store: Store, files: Sequence[File]) -> list[Held]:
     ]
 
 
-def count(documents: Sequence[Held]) -> int:
-    return sum(len(held.content.passages) for held in documents)
+def count(documents: Sequence[Entry]) -> int:
+    return sum(len(entry.content.passages) for entry in documents)
 
 
-def shortened(documents: Sequence[Held], passages: int) -> list[Held]:
-    """The documents' openings. A table goes whole or not at all, or its totals would be wrong."""
+def shortened(documents: Sequence[Entry], passages: int) -> list[Entry]:
+    """Keep the documents' openings. A table stays whole or not at all, or its totals would be wrong."""
     places = [
         (depth, number)
-        for number, held in enumerate(documents)
-        for depth in range(len(held.content.passages))
+        for number, entry in enumerate(documents)
+        for depth in range(len(entry.content.passages))
     ]
     kept = Counter(number for _, number in sorted(places)[:passages])
     return [
-        Held(held.files, _opening(held.content, kept[number]))
-        for number, held in enumerate(documents)
+        Entry(entry.files, _opening(entry.content, kept[number]))
+        for number, entry in enumerate(documents)
         if kept[number]
     ]
 
 
-def encode(documents: Sequence[Held]) -> bytes:
+def encode(documents: Sequence[Entry]) -> bytes:
     with lzma.open(packed := BytesIO(), "w") as lines:
-        for held in documents:
-            lines.write(json.dumps(_record(held), separators=(",", ":")).encode() + b"\n")
+        for entry in documents:
+            lines.write(json.dumps(_record(entry), separators=(",", ":")).encode() + b"\n")
     return packed.getvalue()
 
 
-def vectors(documents: Sequence[Held]) -> Codes:
-    return np.concatenate([held.content.codes for held in documents])
+def vectors(documents: Sequence[Entry]) -> Codes:
+    return np.concatenate([entry.content.codes for entry in documents])
 
 
-def decode(data: bytes, codes: Codes) -> Iterator[Held]:
+def decode(data: bytes, codes: Codes) -> Iterator[Entry]:
     with lzma.open(BytesIO(data)) as lines:
         while line := lines.readline(_MAX_LINE_BYTES):
-            held = _held(json.loads(line), codes)
-            codes = codes[len(held.content.passages) :]
+            entry = _entry(json.loads(line), codes)
+            codes = codes[len(entry.content.passages) :]
             if lines.tell() > MAX_MEMBER_BYTES:
                 raise ValueError("its text is too large")
-            yield held
+            yield entry
 
 
 def _opening(content: Content, passages: int) -> Content:
     if not (lost := len(content.passages) - passages):
         return content
     omissions = (*content.reading.omissions, f"its last {lost:,} passages didn't fit the pack")
-    return Content(
-        content.digest,
-        replace(content.reading, omissions=omissions),
-        content.passages[:passages],
-        content.codes[:passages],
-        [
-            table
-            for table in content.tables
-            if table.rows[-1].end <= content.passages[passages].start
-        ],
-    )
+    reading, cut = replace(content.reading, omissions=omissions), content.passages[passages].start
+    kept, codes = content.passages[:passages], content.codes[:passages]
+    tables = [table for table in content.tables if table.rows[-1].end <= cut]
+    return Content(content.digest, reading, kept, codes, tables)
 
 
-def _record(held: Held) -> dict[str, Any]:
-    content = held.content
+def _record(entry: Entry) -> dict[str, Any]:
+    content = entry.content
     return {
-        "files": [[str(file.root), file.relative] for file in held.files],
+        "files": [[str(file.root), file.relative] for file in entry.files],
         "digest": content.digest,
         "omissions": content.reading.omissions,
         "passages": [
@@ -114,10 +107,9 @@ def _record(held: Held) -> dict[str, Any]:
     }
 
 
-def _held(record: dict[str, Any], codes: Codes) -> Held:
-    files = [
-        File(Path(root), relative, digest=record["digest"]) for root, relative in record["files"]
-    ]
+def _entry(record: dict[str, Any], codes: Codes) -> Entry:
+    digest = record["digest"]
+    files = [File(Path(root), relative, digest=digest) for root, relative in record["files"]]
     for path in (kind(file.path) for file in files for kind in (PurePosixPath, PureWindowsPath)):
         if path.root or ".." in path.parts:
             raise ValueError(f"it names a file outside itself, {path}")
@@ -127,4 +119,4 @@ def _held(record: dict[str, Any], codes: Codes) -> Held:
         for title, headers, rows, separator in record["tables"]
     ]
     reading = ReadInfo(tuple(record["omissions"]))
-    return Held(files, Content(record["digest"], reading, passages, codes[: len(passages)], tables))
+    return Entry(files, Content(digest, reading, passages, codes[: len(passages)], tables))

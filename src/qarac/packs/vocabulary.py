@@ -21,7 +21,7 @@ def used_by(tokenizer: Tokenizer, texts: Iterable[str]) -> set[int]:
 
 
 def pruned(tokenizer: Tokenizer, used: set[int], share: float) -> tuple[str, list[int]]:
-    """The tokenizer's JSON, and the ids that it no longer gives.
+    """Return the pruned tokenizer's JSON, and the ids that it no longer gives.
 
     It keeps the `used` ids, and for the sake of questions a `share` of the lowest, which are the
     commonest. Any other word is then spelled in smaller pieces.
@@ -46,7 +46,7 @@ def pruned(tokenizer: Tokenizer, used: set[int], share: float) -> tuple[str, lis
 
 
 def _keep_merges(model: dict[str, Any], kept: set[str]) -> None:
-    """A piece can only be reached through its parts, so those are kept too."""
+    """Keep the parts of every kept piece, since BPE reaches it only through them, and drop other merges."""
     for left, right in reversed(model["merges"]):
         if left + right in kept:
             kept |= {left, right}
@@ -54,5 +54,5 @@ def _keep_merges(model: dict[str, Any], kept: set[str]) -> None:
 
 
 def _placeholder(id: int) -> str:
-    """No text matches it, since every tokenizer splits at a space or replaces it."""
+    """Return a piece that no text matches, since every tokenizer splits at a space or replaces it."""
     return f" {id}"

@@ -16,7 +16,7 @@ from qarac.inference.encoder.model import Model
 from qarac.packs import archive, coding, texts
 from qarac.packs.fits import FITS, Fit, as_budget
 from qarac.packs.models import Packer
-from qarac.packs.texts import Held
+from qarac.packs.texts import Entry
 from qarac.results import Packing
 from qarac.search.retrieval import notices
 from qarac.store.protocol import Store
@@ -62,17 +62,13 @@ def pack(store: Store, model: Model, output: Path, budget: int, progress: Progre
 
 
 class _Draft:
-    """The pack as it was last written.
-
-    Attributes:
-        parts: The bytes of the text, the vectors, the tokenizers and each model.
-    """
+    """The pack as last written. `parts` has the bytes of its text, vectors, tokenizers and each model."""
 
     def __init__(
         self,
         path: Path,
         model: Model,
-        documents: Sequence[Held],
+        documents: Sequence[Entry],
         facts: Mapping[str, Any],
         progress: Progress,
     ) -> None:
@@ -80,14 +76,14 @@ class _Draft:
         self.parts: dict[str, int] = {}
         self._packer = Packer(
             model.source,
-            lambda: (one.with_context for held in documents for one in held.content.passages),
-            any(held.content.tables for held in documents),
+            lambda: (one.with_context for entry in documents for one in entry.content.passages),
+            any(entry.content.tables for entry in documents),
         )
         self._fit: Fit | None = None
         self._tries = 0
         self.hold(documents)
 
-    def hold(self, documents: Sequence[Held]) -> None:
+    def hold(self, documents: Sequence[Entry]) -> None:
         self.documents, self._text = documents, texts.encode(documents)
 
     def write(self, fit: Fit) -> int:
@@ -111,9 +107,8 @@ def _shorten(draft: _Draft, fit: Fit, budget: int) -> None:
     whole, size = draft.documents, draft.path.stat().st_size
     draft.hold(texts.shortened(whole, 1))
     if (least := draft.write(fit)) > budget:
-        more = f" With every passage, it is {as_budget(size)}." * (
-            as_budget(size) != as_budget(least)
-        )
+        full = as_budget(size)
+        more = f" With every passage, it is {full}." if full != as_budget(least) else ""
         raise InputError(
             f"No pack fits in {budget:,} bytes. The smallest budget is {as_budget(least)}.{more}"
         )

@@ -21,6 +21,7 @@ class Bert:
     """Adds the parts of one model to a graph. States have the shape (batch, tokens, width).
 
     Args:
+        causal: Each token attends only to itself and those before it.
         outliers: The model has a few activations hundreds of times the rest, which would leave int8
             no room for those. They show in the weights that scale and read them, and are kept exact.
     """
@@ -28,21 +29,19 @@ class Bert:
     def __init__(
         self, graph: Graph, weights: Weights, *, causal: bool = False, outliers: bool = False
     ) -> None:
-        self._outliers = outliers
-        self._causal = causal
-        self._graph = graph
-        self._weights = weights
+        self._graph, self._weights = graph, weights
+        self._causal, self._outliers = causal, outliers
         self._is_bert = weights.config["model_type"] == "bert"
 
     def encode(self, ids: str, types: str, layers: int | None = None) -> str:
-        """The last layer's states, from token ids and segment ids of shape (batch, tokens)."""
+        """Return the last layer's states, from token ids and segment ids of shape (batch, tokens)."""
         states = self.embed(ids, types)
         for number in range(layers or self._weights.config["num_hidden_layers"]):
             states = self.layer(states, f"encoder.layer.{number}")
         return states
 
     def encode_first(self, ids: str, types: str) -> str:
-        """The first token's state, (batch, width). The last layer spares itself the other tokens."""
+        """Return the first token's state, (batch, width). The last layer skips the other tokens."""
         first = self.last_layer(self.all_but_last(ids, types), self._graph.constant([0]))
         return self._graph.op("Gather", first, 0, axis=1)
 
@@ -64,7 +63,7 @@ class Bert:
         return self.encode(ids, types, last) if last else self.embed(ids, types)
 
     def last_layer(self, states: str, tokens: str) -> str:
-        """The final states of only the tokens at these positions, which still attend to all."""
+        """Return the final states of only the tokens at these positions, which still attend to all."""
         last = self._weights.config["num_hidden_layers"] - 1
         return self.layer(states, f"encoder.layer.{last}", only=tokens)
 
@@ -88,19 +87,17 @@ class Bert:
         query, key, value = graph.ops(3, "Split", fused, axis=2, num_outputs=3)
         if only:
             query, states = (graph.op("Gather", rows, only, axis=1) for rows in (query, states))
+        heads, causal = weights.config["num_attention_heads"], int(self._causal)
         attended = graph.op(
-            "MultiHeadAttention",
-            query,
-            key,
-            value,
-            num_heads=weights.config["num_attention_heads"],
-            unidirectional=int(self._causal),
+            "MultiHeadAttention", query, key, value, num_heads=heads, unidirectional=causal
         )
         attended = self.dense(attended, f"{name}.attention.output.dense")
         states = self._add_and_norm(attended, states, f"{name}.attention.output")
         scales = weights[f"{name}.attention.output.LayerNorm.weight"][None]
-        hidden = graph.gelu(self._feed(states, f"{name}.intermediate.dense", scales))
-        output = self._feed(hidden, f"{name}.output.dense", weights[f"{name}.output.dense.weight"])
+        hidden = graph.gelu(self._feed_forward(states, f"{name}.intermediate.dense", scales))
+        output = self._feed_forward(
+            hidden, f"{name}.output.dense", weights[f"{name}.output.dense.weight"]
+        )
         return self._add_and_norm(output, states, f"{name}.output")
 
     def dense(self, x: str, name: str, *, exact: bool = False) -> str:
@@ -112,11 +109,11 @@ class Bert:
         epsilon = float(self._weights.config["layer_norm_eps"])
         return self._graph.op("LayerNormalization", x, scale, shift, epsilon=epsilon)
 
-    def _feed(self, x: str, name: str, telltale: Floats) -> str:
-        """A dense layer. Its outliers are the columns with the largest entries of `telltale`."""
+    def _feed_forward(self, x: str, name: str, magnitudes: Floats) -> str:
+        """Apply a dense layer, whose outliers are the columns with the largest entries of `magnitudes`."""
         if not self._outliers:
             return self.dense(x, name)
-        columns = np.argsort(-np.abs(telltale).max(axis=0))[:_OUTLIERS]
+        columns = np.argsort(-np.abs(magnitudes).max(axis=0))[:_OUTLIERS]
         weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
         return self._graph.linear_with_outliers(x, weight, bias, columns)
 

@@ -13,7 +13,7 @@ MAX_WORDING_TOKENS = 160
 
 @dataclass(frozen=True, kw_only=True)
 class Architecture:
-    """With its defaults, the model as first specified. Every other value is a departure.
+    """The sizes of a QARAC model's parts. The defaults give the model of the original specification.
 
     Attributes:
         base: The pretrained transformer's folder or hub name.
@@ -38,9 +38,9 @@ class Architecture:
             raise ValueError("wording_size must be a multiple of 16")
 
     def meaning_size(self, width: int) -> int:
-        """The leading dimensions, which the decoder reads directly: topic, stance and sentence count."""
+        """Count the leading dimensions, which the decoder reads directly: topic, stance, sentence count."""
         return width + self.stance_size + bool(self.wording_size)
 
     def vector_size(self, width: int) -> int:
-        """The code of the words comes after the meaning, and then that of their forms at half its size."""
+        """Count all dimensions: the meaning, the code of the words, and that of their forms at half size."""
         return self.meaning_size(width) + self.wording_size * 3 // 2

@@ -21,9 +21,9 @@ from qarac.inference.runtime.network import Network
 Ids = NDArray[np.int64]
 
 _BEAMS = 4
-_READINGS = 4
+_MAX_PASSES = 4
 # A beam this many nats behind the best is dropped, so a sure decoder runs just one.
-_HOPELESS = 6.0
+_BEAM_MARGIN = 6.0
 _VERBATIM_GATES = np.isin(TokenSupport._fields, ("left", "pair", "triple")).astype(np.float32)
 
 
@@ -56,9 +56,8 @@ class CodeReader:
         table = np.stack(found, axis=-1)
         best = np.argsort(-found.likelihood, axis=-1, kind="stable")[..., :GUESSES]
         self._guesses = np.concatenate([self._guesses, self._shortlist[best]], axis=1)
-        self._support = np.concatenate(
-            [self._support, np.take_along_axis(table, best[..., None], 2)], axis=1
-        )
+        support = np.take_along_axis(table, best[..., None], 2)
+        self._support = np.concatenate([self._support, support], axis=1)
         output = network.call(
             ids=ids, meaning=meaning, guesses=self._guesses, support=self._support
         )
@@ -67,16 +66,15 @@ class CodeReader:
         return output["logits"]
 
     def cost_of_ending(self) -> Floats:
-        """For each beam, in nats. A token's term has a mean square of 3, and the end token is one."""
+        """Return each beam's penalty in nats. A token's term has a mean square of 3, and the end is one."""
         unwritten = (np.square(self._rest[:, 0]).mean(axis=1) / 3 - 1).clip(min=0)
-        cost: Floats = self._verbatim * _HOPELESS * unwritten.round().clip(max=2)
+        cost: Floats = self._verbatim * _BEAM_MARGIN * unwritten.round().clip(max=2)
         return cost
 
     def advance(self, parents: Ids, ids: Ids) -> None:
-        """The beams are now `ids`, each one token longer than its parent."""
-        self._rest = self._rest[parents] - terms(
-            self._wording.c[ids[:, -1:]], *self._keys(ids[:, :-1])
-        )
+        """Move on to the beams `ids`, each of which is one token longer than its parent."""
+        written = terms(self._wording.c[ids[:, -1:]], *self._keys(ids[:, :-1]))
+        self._rest = self._rest[parents] - written
         self._guesses, self._support = self._guesses[parents], self._support[parents]
 
     def _keys(self, ids: Ids) -> tuple[Floats, Floats]:
@@ -86,14 +84,14 @@ class CodeReader:
 def transcribe(
     write: Callable[[CodeReader], list[int]], wording: Wording, code: Floats, shortlist: Ids
 ) -> list[int]:
-    """The ids of a single text, read again for as long as that explains more of its code.
+    """Decode the ids of a single text, and decode again for as long as that explains more of its code.
 
     A long text's own noise can keep one of its tokens off the shortlist. What a reading leaves
     unexplained has far less noise, and so shows the tokens that it missed.
     """
     best: list[int] = []
     least = np.inf
-    for _ in range(_READINGS):
+    for _ in range(_MAX_PASSES):
         ids = write(CodeReader(wording, code, shortlist, verbatim=True))
         rest = code - wording.words(ids)
         unexplained = np.square(rest).mean()
@@ -109,7 +107,7 @@ def transcribe(
 def search(
     network: Network, spelling: Spelling, meaning: Floats, reader: CodeReader | None
 ) -> list[int]:
-    """The ids, from start token to end token, with the best log-probability for each token."""
+    """Find the ids, from start token to end token, with the best mean log-probability."""
     ids = np.array([[spelling.start]])
     scores = np.zeros(1)
     finished: list[tuple[float, list[int]]] = []
@@ -117,11 +115,10 @@ def search(
     limit = min(MAX_WORDING_TOKENS, network.max_tokens)
     while len(ids) and ids.shape[1] < limit:
         vectors = np.tile(meaning, (len(ids), 1, 1))
-        logits = (
-            reader.logits(network, ids, vectors)
-            if reader
-            else network.call(ids=ids, meaning=vectors)["logits"]
-        )
+        if reader:
+            logits = reader.logits(network, ids, vectors)
+        else:
+            logits = network.call(ids=ids, meaning=vectors)["logits"]
         logits -= logits.max(axis=1, keepdims=True)
         totals = logits + (scores - np.log(np.exp(logits).sum(axis=1)))[:, None]
         if reader:
@@ -130,14 +127,11 @@ def search(
         parents, tokens = np.unravel_index(best, totals.shape)
         ids, scores = np.column_stack([ids[parents], tokens]), totals[parents, tokens]
 
-        hopeful = scores > max(floor, scores.max()) - _HOPELESS
-        ended = hopeful & (tokens == spelling.end)
-        finished += [
-            (score / len(row), row.tolist())
-            for score, row in zip(scores[ended], ids[ended], strict=True)
-        ]
+        kept = scores > max(floor, scores.max()) - _BEAM_MARGIN
+        ended = kept & (tokens == spelling.end)
+        finished += zip(scores[ended] / ids.shape[1], ids[ended].tolist(), strict=True)
         floor = scores[ended].max(initial=floor)
-        alive = hopeful & ~ended
+        alive = kept & ~ended
         if len(finished) >= _BEAMS:
             alive &= scores > floor
         ids, scores = ids[alive], scores[alive]

@@ -1,4 +1,4 @@
-"""Cosines."""
+"""Normalises vectors, for cosines."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from qarac.inference.runtime.checkpoint import Floats
 
 
 def unit(vectors: Floats) -> Floats:
-    """The rows at length 1, so that their dot products are cosines."""
+    """Scale the rows to length 1, so that their dot products are cosines."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)
     scaled: Floats = vectors / lengths[:, None]
     return scaled

@@ -11,14 +11,14 @@ from qarac.inference.runtime.graph import Graph
 
 
 def architecture(config: dict[str, Any]) -> Architecture:
-    """Any other encoder has a topic alone: by its own pooling, or else with L = G = I."""
+    """Read a QARAC model's shape. Any other encoder has a topic alone, by its own pooling or L = G = I."""
     if "qarac" in config and "pooling" not in config:
         return Architecture(**config["qarac"])
     return Architecture(base="", unit_length=True)
 
 
 def topic_graph(graph: Graph, weights: Weights) -> None:
-    """question, answer (batch, width): one pass of the shared base, under each encoder's head."""
+    """Output question and answer (batch, width): one pass of the shared base, under each encoder's head."""
     if "pooling" in weights.config:
         _pooled_graph(graph, weights.copy_of_base("base"))
         return
@@ -29,30 +29,21 @@ def topic_graph(graph: Graph, weights: Weights) -> None:
         topic = _pool(graph, weights, words, f"encoders.{role}_head")
         if lexical:
             topic = graph.op("Add", _unit(graph, topic), lexical)
-        graph.output(
-            role, _unit(graph, topic) if architecture(weights.config).unit_length else topic
-        )
+        is_unit = architecture(weights.config).unit_length
+        graph.output(role, _unit(graph, topic) if is_unit else topic)
 
 
 def stance_graph(graph: Graph, weights: Weights) -> None:
-    """stance (batch, stance size), of length 1."""
-    own_base = architecture(weights.config).stance_base
-    model = transformer(
-        graph, weights.copy_of_base("encoders.stance_base" if own_base else "encoders.base")
-    )
-    pooled = _pool(
-        graph,
-        weights,
-        model.encode(graph.input("ids"), graph.input("types")),
-        "encoders.stance_head",
-    )
-    graph.output(
-        "stance", _unit(graph, model.dense(_unit(graph, pooled), "encoders.stance", exact=True))
-    )
+    """Output stance (batch, stance size), of length 1."""
+    base = "encoders.stance_base" if architecture(weights.config).stance_base else "encoders.base"
+    model = transformer(graph, weights.copy_of_base(base))
+    words = model.encode(graph.input("ids"), graph.input("types"))
+    pooled = _unit(graph, _pool(graph, weights, words, "encoders.stance_head"))
+    graph.output("stance", _unit(graph, model.dense(pooled, "encoders.stance", exact=True)))
 
 
 def decoder_graph(graph: Graph, weights: Weights) -> None:
-    """logits (batch, vocabulary) for the token after `ids`, given `meaning` (batch, 1, size).
+    """Output logits (batch, vocabulary) for the token after `ids`, given `meaning` (batch, 1, size).
 
     A model with wording also takes `guesses` (batch, steps, guesses) with their `support`
     (batch, steps, guesses, evidence), and gives `gates` (batch, evidence).
@@ -76,16 +67,15 @@ def decoder_graph(graph: Graph, weights: Weights) -> None:
     states = graph.op("Slice", states, [1], [np.iinfo(np.int64).max], [1])
     last = graph.op("Gather", model.layer(states, "decoder.second"), -1, axis=1)
 
-    hidden = model.norm(
-        graph.gelu(model.dense(last, "decoder.lm_head.dense")), "decoder.lm_head.layer_norm"
-    )
+    hidden = graph.gelu(model.dense(last, "decoder.lm_head.dense"))
+    hidden = model.norm(hidden, "decoder.lm_head.layer_norm")
     graph.output("logits", graph.linear(hidden, embeddings, weights["decoder.lm_head.bias"]))
     if shape.wording_size:
         graph.output("gates", model.dense(last, "decoder.gates", exact=True))
 
 
 def _pooled_graph(graph: Graph, weights: Weights) -> None:
-    """One vector for both roles: the first token's state or the mean, then any dense layer."""
+    """Output one vector for both roles: the first token's state or the mean, then any dense layer."""
     model = transformer(graph, weights, outliers=True)
     tokens = graph.input("ids"), graph.input("types")
     if weights.config["pooling"] == "cls":
@@ -106,14 +96,13 @@ def _pool(graph: Graph, weights: Weights, words: str, head: str) -> str:
         zero = np.zeros(weights.config["hidden_size"], np.float32)
         local = graph.linear(local, weights[f"{head}.L"].T, zero)
         overall = graph.op("MatMul", overall, weights[f"{head}.G"])
-    attention = graph.op(
-        "ReduceSum", graph.op("Mul", _unit(graph, local), _unit(graph, overall)), [2]
-    )
+    products = graph.op("Mul", _unit(graph, local), _unit(graph, overall))
+    attention = graph.op("ReduceSum", products, [2])
     return graph.op("ReduceSum", graph.op("Mul", attention, words), [1], keepdims=0)
 
 
 def _lexical(graph: Graph, weights: Weights, ids: str) -> str:
-    """What the lexicon of an adapted model adds to a topic. It is computed, and so has no torch twin."""
+    """Return what an adapted model's lexicon adds to a topic. It isn't trained, so has no torch twin."""
     total = graph.op("ReduceSum", graph.lookup(weights["lexicon.table"], ids), [1], keepdims=0)
     return graph.op("Mul", _unit(graph, total), weights["lexicon.weight"])
 

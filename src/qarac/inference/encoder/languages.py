@@ -14,7 +14,7 @@ _TRANSLATIONS = {
     "The children play.": "As crianças brincam.",
     "Where is my car?": "Waar is mijn auto?",
 }
-_ENOUGH = 6
+_MIN_MATCHES = 6
 
 
 def matches_translations(encoder: Encoder) -> bool:
@@ -23,4 +23,4 @@ def matches_translations(encoder: Encoder) -> bool:
         unit(encoder.embed_texts(texts)) for texts in (_TRANSLATIONS, _TRANSLATIONS.values())
     )
     nearest = (foreign @ english.T).argmax(axis=1).tolist()
-    return sum(row == found for row, found in enumerate(nearest)) >= _ENOUGH
+    return sum(row == found for row, found in enumerate(nearest)) >= _MIN_MATCHES

@@ -37,8 +37,8 @@ DEFAULT = "small-1"
 MULTILINGUAL = "multilingual"
 ALIASES = {MULTILINGUAL: LABSE, "multilingual-light": LIGHT}
 
-_DECODED_TOGETHER = 64
-_ORDERS_COMPARED = 48
+_DECODE_BATCH = 64
+_MAX_ORDERS = 48
 
 
 class Model:
@@ -48,15 +48,14 @@ class Model:
     which consistency compares; and the *wording*, which the decoder reads. Some models have only
     the first.
 
-    Attributes:
-        name: What `load` takes to give this model again.
-        source: Its weights.
+    Args:
+        name: What `load` takes to give this model again. Kept as an attribute, as is `source`.
+        source: Where its weights come from.
+        runtime: The backend and the number of threads to run it with.
     """
 
     def __init__(self, name: str, source: WeightSource, runtime: Runtime) -> None:
-        self.name = name
-        self.source = source
-        self._runtime = runtime
+        self.name, self.source, self._runtime = name, source, runtime
 
     @property
     def identity(self) -> str:
@@ -84,40 +83,46 @@ class Model:
         return {name: slice(start, end) for name, start, end in spans if end > start}
 
     def encode_questions(self, texts: Iterable[str], *, part: str | None = None) -> Floats:
-        """`QE(text)`, a row for each text: the whole vector, or one part of it."""
+        """Encode questions as `QE(text)`, with a row for each.
+
+        Args:
+            texts: The questions. One that is too long is cut, with a `TruncationWarning`.
+            part: One of the names in `parts`, to get that part alone. The default is the whole vector.
+        """
         return self._encode(texts, "question", part)
 
     def encode_answers(self, texts: Iterable[str], *, part: str | None = None) -> Floats:
-        """`AE(text)`, likewise. Whole vectors can be added, and the sum decoded."""
+        """Encode statements as `AE(text)`. Whole vectors can be added, and the sum decoded.
+
+        Args:
+            texts, part: As for `encode_questions`.
+        """
         return self._encode(texts, "answer", part)
 
     def embed_queries(self, texts: Iterable[str]) -> Floats:
-        """Return the topic of each question, which is what search compares."""
+        """Return the topic of each question in `texts`, which is what search compares."""
         return self.encode_questions(texts, part="topic")
 
     def embed_texts(self, texts: Iterable[str]) -> Floats:
-        """Return the topic of each passage or sentence."""
+        """Return the topic of each passage or sentence in `texts`."""
         return self.encode_answers(texts, part="topic")
 
     def consistency(self, text0: str, text1: str) -> float:
-        """From +1, when one text follows from the other, through 0 to −1, when they contradict."""
+        """Score `text0` against `text1`: +1 if one follows from the other, −1 if they contradict, else 0."""
         part = "stance" if self._shape.stance_size else "topic"
         first, second = unit(self.encode_answers([text0, text1], part=part))
         return float(np.clip(first @ second, -1, 1))
 
     def decode(self, vectors: ArrayLike) -> list[str]:
-        """A text for each whole vector, or sum of whole vectors."""
+        """Write a text for each row of `vectors`, which is a whole vector or a sum of whole vectors."""
         if not self.has_decoder:
             raise InputError(f"{self.name} has no decoder: only models from `qarac train` do")
-        rows = _checked(vectors, self._shape.vector_size(self._topic.config["hidden_size"]))
-        batches = (
-            rows[start : start + _DECODED_TOGETHER]
-            for start in range(0, len(rows), _DECODED_TOGETHER)
-        )
-        return [text for batch in batches for text in self._decode(batch)]
+        rows = _checked_vectors(vectors, self._shape.vector_size(self._topic.config["hidden_size"]))
+        starts = range(0, len(rows), _DECODE_BATCH)
+        return [text for at in starts for text in self._decode(rows[at : at + _DECODE_BATCH])]
 
     def knows_word(self, word: str) -> bool:
-        """Whether a word is one token of the encoder's vocabulary, as common words are."""
+        """Tell whether `word` is one token of the encoder's vocabulary, as common words are."""
         return len(self._topic.tokenizer.encode(word, add_special_tokens=False).ids) == 1
 
     def __repr__(self) -> str:
@@ -129,10 +134,8 @@ class Model:
             raise InputError(f"{self.name} has no part {part!r}. It has: {', '.join(parts)}")
         texts = _checked_texts(texts)
         encodings = self._topic.tokenizer.encode_batch_fast(texts)
-        limit = self._topic.max_tokens
-        _warn_of_cuts(
-            sum(bool(encoding.overflowing) for encoding in encodings), limit, "is encoded"
-        )
+        cut = sum(bool(encoding.overflowing) for encoding in encodings)
+        _warn_of_cuts(cut, self._topic.max_tokens, "is encoded")
         columns = []
         for name in [part] if part else parts:
             rows = np.array(self._part(name, role, texts, encodings), np.float32)
@@ -160,9 +163,8 @@ class Model:
 
     def _decode(self, vectors: Floats) -> list[str]:
         network, spelling, size = self._decoder, self._spelling, self._shape.wording_size
-        meanings, codes = np.split(
-            vectors, [self._shape.meaning_size(network.config["hidden_size"])], axis=1
-        )
+        meaning_size = self._shape.meaning_size(network.config["hidden_size"])
+        meanings, codes = np.split(vectors, [meaning_size], axis=1)
         words, forms = np.split(codes / WORDING_SCALE, [size], axis=1)
         shortlists = self._wording.shortlists(words) if size else None
 
@@ -173,19 +175,17 @@ class Model:
             write = partial(search, network, spelling, meanings[row])
             if round(meanings[row, -1] / COUNT_SCALE) == 1:
                 ids = transcribe(write, self._wording, words[row], shortlists[row])
-                orders = list(islice(orderings(ids), _ORDERS_COMPARED))
+                orders = list(islice(orderings(ids), _MAX_ORDERS))
             else:
-                orders = [
-                    write(CodeReader(self._wording, words[row], shortlists[row], verbatim=False))
-                ]
+                reader = CodeReader(self._wording, words[row], shortlists[row], verbatim=False)
+                orders = [write(reader)]
             texts = [spelling.text(ids, self._wording.forms(forms[row], ids)) for ids in orders]
             return self._nearest(texts, meanings[row, self.parts["topic"]])
 
         return network.map(decode, range(len(vectors)))
 
     def _nearest(self, texts: list[str], topic: Floats) -> str:
-        """Where the code can't tell some texts apart, the topic can. Each is encoded on its own,
-        since int8 rounding depends on the batch."""
+        """Choose by topic among texts with one code. Each is encoded alone, as int8 varies with the batch."""
         if len(texts) == 1:
             return texts[0]
         return max(texts, key=lambda text: unit(self.embed_texts([text]))[0] @ topic)
@@ -220,16 +220,15 @@ class Model:
 
 
 def load(name: StrPath | None = None, *, runtime: Runtime | None = None) -> Model:
-    """The shipped model; or a folder from `qarac train`; or a pretrained encoder's folder or hub name.
+    """Open an encoder. Its weights are read when it is first used.
 
-    "multilingual" names LaBSE, and "multilingual-light" a faster encoder of fewer languages.
+    Args:
+        name: A folder from `qarac train`, or a pretrained encoder's folder or hub name. "multilingual" is
+            LaBSE, and "multilingual-light" is faster but has fewer languages. The default is the shipped one.
+        runtime: The backend and the number of threads. The default comes from the environment.
     """
     name = DEFAULT if name is None else os.fspath(name)
-    if (
-        name in ALIASES
-        and not Path(name, "config.json").exists()
-        and not Path(name, MANIFEST).exists()
-    ):
+    if name in ALIASES and not any(Path(name, file).exists() for file in ("config.json", MANIFEST)):
         name = ALIASES[name]
     folder = Path(name).expanduser()
     if name in {path.name for path in SHIPPED.glob("*")}:
@@ -262,7 +261,7 @@ def _checked_texts(texts: Iterable[str]) -> list[str]:
     return [text.encode(errors="replace").decode() for text in texts]
 
 
-def _checked(vectors: ArrayLike, size: int) -> Floats:
+def _checked_vectors(vectors: ArrayLike, size: int) -> Floats:
     try:
         rows = np.atleast_2d(np.asarray(vectors, np.float32))
     except (ValueError, TypeError) as error:

@@ -16,7 +16,7 @@ _ON_THE_HUB = {LABSE: (_POOLING, *_DENSE), LIGHT: (_POOLING,)}
 
 
 class PooledEncoder(Checkpoint):
-    """Its config has `pooling`, "cls" or "mean", and its tensors may have a dense layer, `projection`.
+    """A checkpoint whose config has `pooling`, "cls" or "mean", and which may have a dense `projection`.
 
     A model that names no pooling, such as a masked language model, takes the mean.
     """

@@ -26,7 +26,7 @@ class Spelling:
         self._byte_values = {token: value for value, token in enumerate(self._byte_ids)}
 
     def tokens(self, text: str) -> tuple[list[int], list[int]]:
-        """Ids from the start token to the end token, and the form of each."""
+        """Return a text's ids from the start token to the end token, and the form of each."""
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
         if not self._byte_ids:
             return [self.start, *encoding.ids, self.end], [0] * (len(encoding) + 2)
@@ -70,5 +70,5 @@ class Spelling:
 
 
 def _cases(position: int) -> Sequence[Case]:
-    """A capital is usual at the start, so a premise's first word loses it in mid-conclusion."""
+    """Order the cases, the usual one first. So a premise's first word loses its capital in mid-conclusion."""
     return (_CASES[1], _CASES[0], _CASES[2]) if position == 1 else _CASES

@@ -26,9 +26,9 @@ SHORTLIST = 2048  # TokenSupport is worked out for at most this many tokens, the
 GUESSES = 2  # The decoder's head is told of this many likely next tokens.
 GATE_SCALE = 8.0  # Logits for one unit of evidence under a gate of 1.
 
-_FAINTEST = 0.35  # A token that occurs once has a count of 1, give or take the noise.
-_SHORTEST_LIST = 128
-_MOST_STEPS = 20_000  # Of the search for other orders, which can have very many dead ends.
+_MIN_COUNT = 0.35  # A token that occurs once has a count of 1, give or take the noise.
+_MIN_SHORTLIST = 128
+_MAX_STEPS = 20_000  # Of the search for other orders, which can have very many dead ends.
 
 
 class TokenSupport(NamedTuple):
@@ -57,7 +57,7 @@ class TokenSupport(NamedTuple):
 
 
 def terms(c: Array, b1: Array, b2: Array) -> Array:
-    """Each token's term, from its row of C and the rows of B1 and B2 for the tokens before it."""
+    """Compute each token's term, from its row of C and the rows of B1 and B2 for the tokens before it."""
     return c * (1 + b1 + b1 * b2)
 
 
@@ -94,7 +94,7 @@ def evidence(
 
 
 def orderings(ids: Sequence[int]) -> Iterator[list[int]]:
-    """These ids, and then their other orders with the very same code.
+    """Yield these ids, and then their other orders with the very same code.
 
     A text that has one pair of tokens three times can swap the two stretches between them.
     """
@@ -109,7 +109,7 @@ def orderings(ids: Sequence[int]) -> Iterator[list[int]]:
             yield path
         left = following[path[-2:][0], path[-1]]
         for token in dict.fromkeys(left):
-            if next(steps) < _MOST_STEPS:
+            if next(steps) < _MAX_STEPS:
                 place = left.index(token)
                 del left[place]
                 yield from extended([*path, token])
@@ -139,33 +139,30 @@ class Wording:
         self._size = size
 
     def encode(self, ids: Sequence[int], forms: Sequence[int]) -> Floats:
-        """The code of the words, then that of their forms. The start token is only context."""
+        """Return the code of the words, followed by that of their forms. The start token is only context."""
         added = terms(*self._rows(ids))
         bound = added[:, : self._size // 2] * self._forms[forms[1:]]
         return np.concatenate([added.sum(axis=0), bound.sum(axis=0)])
 
     def words(self, ids: Sequence[int]) -> Floats:
-        """The code of the words alone."""
+        """Return the code of the words alone."""
         code: Floats = terms(*self._rows(ids)).sum(axis=0)
         return code
 
     def forms(self, code: Floats, ids: Sequence[int]) -> list[int]:
-        """The form that a code of forms gives each token, or the usual one if it gives none."""
+        """Read each token's form from a code of forms, or take the usual one if the code gives none."""
         c, b1, b2 = (rows[:, : len(code)] for rows in self._rows(ids))
         keys = np.stack([c, c * b1, c * b1 * b2])
-        votes = (
-            (2 * (keys * code) @ self._forms[range(FORMS)].T / len(code) - 0.5)
-            .clip(0, 1)
-            .sum(axis=0)
-        )
+        counts = 2 * (keys * code) @ self._forms[range(FORMS)].T / len(code)
+        votes = (counts - 0.5).clip(0, 1).sum(axis=0)
         votes[:, 0] += 0.5
         return [0, *votes.argmax(axis=1).tolist()]
 
     def shortlists(self, codes: Floats) -> list[Array]:
-        """For each code, the tokens that it may hold. Noise grows with a text, and so does its list."""
+        """List the tokens that each code may hold. Noise grows with a text, and so does its list."""
         blocks = np.array_split(np.arange(len(self.c.bits)), 128)
         counts = np.concatenate([codes @ self.c[block].T for block in blocks], axis=1)
-        sizes = (counts > _FAINTEST * self._size).sum(axis=1).clip(_SHORTEST_LIST, SHORTLIST)
+        sizes = (counts > _MIN_COUNT * self._size).sum(axis=1).clip(_MIN_SHORTLIST, SHORTLIST)
         return [np.sort(np.argsort(-row)[:size]) for row, size in zip(counts, sizes, strict=True)]
 
     def _rows(self, ids: Sequence[int]) -> tuple[Floats, Floats, Floats]:

@@ -46,7 +46,7 @@ class Architecture:
 
 
 def distance_buckets(tokens: int) -> NDArray[np.int64]:
-    """(tokens, tokens): the signed distance from row to column, in steps of half an octave."""
+    """Return the signed distance from row to column, (tokens, tokens), in steps of half an octave."""
     distance = np.arange(tokens) - np.arange(tokens)[:, None]
     steps = np.rint(2 * np.log2(1 + abs(distance))).clip(max=DISTANCES // 2)
     buckets: NDArray[np.int64] = (np.sign(distance) * steps).astype(np.int64) + DISTANCES // 2
@@ -54,7 +54,7 @@ def distance_buckets(tokens: int) -> NDArray[np.int64]:
 
 
 def pointer_graph(graph: Graph, weights: Weights) -> None:
-    """maps (batch, 3, tokens, tokens), from `ids` and `capitals` of shape (batch, tokens)."""
+    """Output maps (batch, 3, tokens, tokens), from `ids` and `capitals` of shape (batch, tokens)."""
     shape = Architecture(**weights.config["qarac"])
     model = transformer(graph, weights.copy_of_base("base"))
     ids = graph.input("ids")
@@ -65,9 +65,8 @@ def pointer_graph(graph: Graph, weights: Weights) -> None:
         split = graph.op("Reshape", model.dense(hidden, name), [0, 0, MAPS, shape.key_size])
         return graph.op("Transpose", split, perm=order)
 
-    products = graph.op(
-        "MatMul", per_map("head.query", [0, 2, 1, 3]), per_map("head.key", [0, 2, 3, 1])
-    )
+    queries, keys = per_map("head.query", [0, 2, 1, 3]), per_map("head.key", [0, 2, 3, 1])
+    products = graph.op("MatMul", queries, keys)
     tokens = graph.op("Shape", ids, start=1)
     table = weights["distances"][:, distance_buckets(shape.window)]
     biases = graph.op("Slice", table, [0, 0], graph.op("Concat", tokens, tokens, axis=0), [1, 2])
@@ -76,7 +75,7 @@ def pointer_graph(graph: Graph, weights: Weights) -> None:
 
 
 def span_probabilities(maps: Floats, window: Window, pronoun: int) -> Floats:
-    """(tokens, tokens): a softmax over "none" and the spans of whole words beside the pronoun."""
+    """Return a softmax, (tokens, tokens), over "none" and the spans of whole words beside the pronoun."""
     starts, ends, mentions = maps
     last = np.arange(len(mentions))
     first = last[:, None]

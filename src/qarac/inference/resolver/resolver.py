@@ -34,6 +34,7 @@ class Resolver:
 
     Args:
         name: A folder that `qarac train pronouns` wrote. The default is the shipped model.
+        runtime: The backend and the number of threads. The default comes from the environment.
         threshold: The confidence below which a pronoun is left as it is.
     """
 
@@ -55,11 +56,11 @@ class Resolver:
         return f"{self._source.identity}@{self.threshold}"
 
     def links(self, text: str) -> list[Link]:
-        """The pronouns that have a confident antecedent, in the order of the text."""
+        """Find the pronouns in `text` that have a confident antecedent, in order."""
         return self.links_in([text])[0]
 
     def resolve_sentences(self, paragraphs: Sequence[Sequence[str]]) -> list[list[str]]:
-        """Each paragraph's sentences, read together and returned apart with pronouns replaced."""
+        """Replace the pronouns in `paragraphs`, each a list of sentences that are read together."""
         if any(isinstance(sentences, str) for sentences in paragraphs):
             raise InputError("Give each paragraph as a list of sentences, not as one string")
         texts = [_BOUNDARY.join(sentences) for sentences in paragraphs]
@@ -69,7 +70,7 @@ class Resolver:
         ]
 
     def candidates(self, texts: Sequence[str]) -> list[dict[Span, Candidates]]:
-        """For each text, every pronoun with its possible antecedents."""
+        """Map every pronoun's span to its possible antecedents, for each of `texts`."""
         readable = [text.encode(errors="replace").decode() for text in texts]
         jobs = [
             (number, window)
@@ -83,16 +84,15 @@ class Resolver:
         return found
 
     def links_in(self, texts: Sequence[str]) -> list[list[Link]]:
-        """`links` for many texts at once."""
+        """Find the `links` of each of `texts`, which is faster than one at a time."""
         return [
-            [
-                link
-                for pronoun, candidates in found.items()
-                if (link := best_link(text, pronoun, candidates))
-                and link.confidence >= self.threshold
-            ]
+            self._confident_links(text, found)
             for text, found in zip(texts, self.candidates(texts), strict=True)
         ]
+
+    def _confident_links(self, text: str, found: dict[Span, Candidates]) -> list[Link]:
+        links = (best_link(text, pronoun, candidates) for pronoun, candidates in found.items())
+        return [link for link in links if link and link.confidence >= self.threshold]
 
     @cached_property
     def _network(self) -> Network:
@@ -105,17 +105,17 @@ class Resolver:
         starts, ends = window.offsets.T.tolist()
         found = {}
         for pronoun, token in window.pronouns.items():
-            chances = span_probabilities(maps, window, token)
+            probabilities = span_probabilities(maps, window, token)
             found[pronoun] = {
-                (starts[first], ends[last]): float(chances[first, last])
-                for first, last in np.argwhere(chances > _NEGLIGIBLE)
+                (starts[first], ends[last]): float(probabilities[first, last])
+                for first, last in np.argwhere(probabilities > _NEGLIGIBLE)
                 if first
             }
         return found
 
 
 def best_link(text: str, pronoun: Span, candidates: Candidates) -> Link | None:
-    """The likeliest span, with the probability of all the mentions of that name as its confidence."""
+    """Link a pronoun to its likeliest span. The confidence sums over all the mentions of that name."""
     phrases = {span: text[slice(*span)] for span in candidates}
     usable = [span for span in candidates if not _BLANK_LINE.search(phrases[span])]
     if not usable:

@@ -23,10 +23,12 @@ class Link:
 
 
 def rewrite(text: str, links: Sequence[Link], within: Span | None = None) -> str:
-    """The text, or the part of it `within` a span, with each linked pronoun replaced.
+    """Replace each linked pronoun, even inside an antecedent: "his father" becomes "Tom's father".
 
-    A pronoun inside an antecedent is replaced too, so "his father" becomes "Tom's father". Of two
-    links for one pronoun the more confident wins.
+    Args:
+        text: The text that the links' spans are in.
+        links: The pronouns to replace. Of two links for one pronoun, the more confident wins.
+        within: The (start, end) of the only part to return. The default is the whole text.
     """
     start, end = within or (0, len(text))
     pieces = []

@@ -29,19 +29,17 @@ class Window:
     pronouns: dict[Span, int]
 
     def tokens(self, span: Span) -> Span | None:
-        """The first and last token of a mention, if it could be pointed at here."""
+        """Return the first and last token of a mention, if it could be pointed at in this window."""
         (first,) = np.nonzero(self.edges[:, 0] & (self.offsets[:, 0] == span[0]))
         (last,) = np.nonzero(self.edges[:, 1] & (self.offsets[:, 1] == span[1]))
         return (int(first[0]), int(last[0])) if first.size and last.size else None
 
 
 def windows(tokenizer: Tokenizer, text: str, pronouns: Sequence[Span], size: int) -> list[Window]:
-    """Windows of up to `size` tokens. Each pronoun is as late in its own as the stride allows."""
+    """Split a text into windows of up to `size` tokens, each pronoun as late as the stride allows."""
     encoding = tokenizer.encode(text)
     ids, offsets = np.array(encoding.ids), np.array(encoding.offsets)
-    capitals = np.array(
-        [text[start:end][:1].isupper() for start, end in encoding.offsets], np.int64
-    )
+    capitals = np.array([text[slice(*span)][:1].isupper() for span in encoding.offsets], np.int64)
     words = np.array([-1 if word is None else word for word in encoding.word_ids])
     edges = np.stack([words != np.roll(words, 1), words != np.roll(words, -1)], axis=1)
     edges[words < 0] = False

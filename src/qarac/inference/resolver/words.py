@@ -9,11 +9,11 @@ _PRONOUN = re.compile(rf"(?<![\w/-])(?:{PRONOUNS})(?![\w/-])", re.IGNORECASE)
 _SENTENCE_GAP = re.compile(r"(?:^|[.!?:][\"'”’)\]]*\s|\n|[\"“‘`])[\s(\[*•-]*$")
 _POSSESSED = re.compile(rf"\s+(?!(?:{any_of(FUNCTION_WORDS)})(?![\w-]))[\"“`$]*\w")
 _ARTICLES = {"a", "an", "the"}
-_LONGEST_GAP = 16  # characters
+_MAX_GAP = 16  # characters
 
 
 def pronoun_spans(text: str) -> list[Span]:
-    """The third-person pronouns, except those whose capitals make them a name: IT, Let It Be."""
+    """Find the third-person pronouns, except those whose capitals make them a name: IT, Let It Be."""
     return [
         match.span()
         for match in _PRONOUN.finditer(text)
@@ -22,11 +22,11 @@ def pronoun_spans(text: str) -> list[Span]:
 
 
 def opens_sentence(text: str, start: int) -> bool:
-    return bool(_SENTENCE_GAP.search(text, max(0, start - _LONGEST_GAP), start))
+    return bool(_SENTENCE_GAP.search(text, max(0, start - _MAX_GAP), start))
 
 
 def is_possessive(text: str, pronoun: Span) -> bool:
-    """ "Her" counts as one when a content word follows it."""
+    """Tell whether a pronoun is possessive. "Her" is when a content word follows it."""
     word = text[slice(*pronoun)].lower()
     if word == "her":
         return bool(_POSSESSED.match(text, pronoun[1]))

@@ -92,17 +92,15 @@ class Checkpoint:
 
     @cached_property
     def folder(self) -> Path:
-        folder = (
-            Path(self.name)
-            if self._local
-            else download(self._repository, self._revision, self._files)
-        )
+        folder = Path(self.name)
+        if not self._local:
+            folder = download(self._repository, self._revision, self._files)
         if missing := [name for name in self._files if not (folder / name).is_file()]:
             raise InputError(f"The model {self.name} has no {' or '.join(missing)}")
         return folder
 
     def tokenizer(self) -> Tokenizer:
-        """The model's tokenizer, without the padding or truncation that it was saved with."""
+        """Load the model's tokenizer, without the padding or truncation that it was saved with."""
         try:
             tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
         except Exception as error:  # tokenizers raises nothing more specific.
@@ -134,22 +132,22 @@ class Weights:
         return self.tensors[name].astype(np.float32, copy=False)
 
     def copy_of_base(self, prefix: str) -> "Weights":
-        """The base as one part of a trained model sees it.
+        """Return the base as one part of a trained model sees it.
 
         Under the prefix, a tensor replaces the base's, and a pair `.up`, `.down` adds its product.
         """
         inside = [name for name in self.tensors if name.startswith(f"{prefix}.")]
-        own = {name.removeprefix(f"{prefix}."): self.tensors[name] for name in inside}
+        tuned = {name.removeprefix(f"{prefix}."): self.tensors[name] for name in inside}
 
         def adapt(name: str) -> Floats:
             return self[name] + self[f"{prefix}.{name}.up"] @ self[f"{prefix}.{name}.down"]
 
-        adapted = Lazy({name: partial(adapt, name) for name in self.tensors if f"{name}.up" in own})
-        return Weights(self.config, joined(self.tensors, own, adapted))
+        adapted = {name: partial(adapt, name) for name in self.tensors if f"{name}.up" in tuned}
+        return Weights(self.config, joined(self.tensors, tuned, Lazy(adapted)))
 
     @property
     def first_position(self) -> int:
-        """RoBERTa numbers its positions from just after the padding token's id."""
+        """The first token's position. RoBERTa counts from just after the padding token's id."""
         return 0 if self.config["model_type"] == "bert" else int(self.config["pad_token_id"]) + 1
 
     @property
@@ -166,17 +164,14 @@ def fingerprint(files: Sequence[Path]) -> str:
 
 
 def download(repository: str, revision: str | None, files: Sequence[str]) -> Path:
-    """The folder that holds these files of a hub model. The network is used only if one is absent."""
+    """Return the folder with these files of a hub model. The network is used only if one is absent."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:
         for name in files:
-            cached = try_to_load_from_cache(repository, name, revision=revision)
-            path = (
-                cached
-                if isinstance(cached, str)
-                else hf_hub_download(repository, name, revision=revision)
-            )
+            path = try_to_load_from_cache(repository, name, revision=revision)
+            if not isinstance(path, str):
+                path = hf_hub_download(repository, name, revision=revision)
             folder = Path(path).parents[name.count("/")]
             revision = folder.name
     except Exception as error:  # The hub's client raises its HTTP library's errors as they come.
@@ -190,6 +185,5 @@ def download(repository: str, revision: str | None, files: Sequence[str]) -> Pat
 
 def _plain_name(name: str) -> str:
     name = name.removeprefix("bert.").removeprefix("roberta.")
-    return name.replace("LayerNorm.gamma", "LayerNorm.weight").replace(
-        "LayerNorm.beta", "LayerNorm.bias"
-    )
+    name = name.replace("LayerNorm.gamma", "LayerNorm.weight")
+    return name.replace("LayerNorm.beta", "LayerNorm.bias")

@@ -11,11 +11,11 @@ from qarac.inference.runtime.checkpoint import Floats
 
 _CONTRIB = "com.microsoft"
 _WEIGHTS = "weights.bin"
-_SMALL = 1024  # Bytes. Shapes and the like must be in the graph itself.
+_MAX_INLINE = 1024  # Bytes. Shapes and the like must be in the graph itself.
 
 # CPUs without VNNI add pairs of products in 16 bits, which weights near 127 overflow. Stopping at
 # 100 loses less to rounding than it saves there, and keeps one graph right for every CPU.
-_LARGEST_WEIGHT = 100
+_MAX_WEIGHT = 100
 
 
 class Graph:
@@ -59,15 +59,15 @@ class Graph:
         return results
 
     def linear(self, x: str, weight: Floats, bias: Floats, *, exact: bool = False) -> str:
-        """`x Wᵀ + b`, with one int8 scale for each output channel unless it must be `exact`."""
+        """Compute `x Wᵀ + b`, with one int8 scale for each output channel unless it must be `exact`."""
         if exact or not self._quantised:
             return self.op("Add", self.op("MatMul", x, weight.T), bias)
-        scale = np.abs(weight).max(axis=1).clip(min=1e-12) / _LARGEST_WEIGHT
+        scale = np.abs(weight).max(axis=1).clip(min=1e-12) / _MAX_WEIGHT
         steps = np.rint(weight.T / scale).astype(np.int8)
         return self.op("DynamicQuantizeMatMul", x, steps, scale, "", bias)
 
     def linear_with_outliers(self, x: str, weight: Floats, bias: Floats, columns: ArrayLike) -> str:
-        """Likewise, with some columns of `x` kept exact, so that they don't set the int8 range."""
+        """Compute `x Wᵀ + b` with some columns of `x` kept exact, so that they don't set the int8 range."""
         if not self._quantised:
             return self.linear(x, weight, bias)
         kept = np.ones(weight.shape[1], np.float32)
@@ -80,7 +80,7 @@ class Graph:
         return self.op("FastGelu" if self._quantised else "Gelu", x)
 
     def lookup(self, table: Floats, ids: str) -> str:
-        """Rows of an embedding table, which a quantised graph stores in half precision."""
+        """Gather rows of an embedding table, which a quantised graph stores in half precision."""
         if not self._quantised:
             return self.op("Gather", table, ids)
         rows = self.op("Gather", table.astype(np.float16), ids)
@@ -96,9 +96,9 @@ class Graph:
         self._onnx.save(model, path)
 
     def _stored(self, name: str, file: BinaryIO) -> Any:
-        """onnx can move a tensor to a file too, but only after making three copies of it."""
+        """Store a constant, in `file` if it is large. onnx's own way makes three copies of it first."""
         array = self._constants[name]
-        if array.nbytes < _SMALL:
+        if array.nbytes < _MAX_INLINE:
             return self._onnx.numpy_helper.from_array(array, name)
         element = self._onnx.helper.np_dtype_to_tensor_dtype(array.dtype)
         tensor = self._onnx.TensorProto(name=name, dims=array.shape, data_type=element)

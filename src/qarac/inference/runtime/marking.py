@@ -28,13 +28,13 @@ class Marked:
 
 
 def mark(tokenizer: Tokenizer, texts: Sequence[str]) -> Marked:
-    """A pair of texts, or one text, which gets no marks."""
+    """Tokenise a pair of texts and mark their unshared words. A single text gets no marks."""
     texts = [text.encode(errors="replace").decode() for text in texts]
     encoding = tokenizer.encode(texts[0], texts[1] if len(texts) > 1 else None)
-    own = [unshared_words(text, other) for text, other in zip(texts, reversed(texts), strict=True)]
+    unshared = list(map(unshared_words, texts, reversed(texts)))
     sides, offsets = encoding.sequence_ids, encoding.offsets
     types = [
-        int(side is not None and _touches(own[side], span))
+        int(side is not None and _touches(unshared[side], span))
         for side, span in zip(sides, offsets, strict=True)
     ]
     return Marked(encoding.ids, types, sides, offsets)

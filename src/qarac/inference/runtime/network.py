@@ -7,6 +7,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -61,9 +62,8 @@ class Network:
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self.tokenizer.encode_special_tokens = True  # The file doesn't keep this.
             self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
-            self._session = _session(
-                folder / "graph.onnx", runtime.threads // self._workers, on_gpu
-            )
+            threads = runtime.threads // self._workers
+            self._session = _session(folder / "graph.onnx", threads, on_gpu)
         except QaracError:
             raise
         except Exception as error:  # Neither library has a base class for its errors.
@@ -76,7 +76,7 @@ class Network:
         return Weights(self.config, {}).max_tokens
 
     def run(self, encodings: Sequence[Tokenised], output: str) -> list[Floats]:
-        """The graph's `output` for each tokenised text, in the order given."""
+        """Return the graph's `output` for each tokenised text, in the order given."""
 
         def run_batch(rows: list[int]) -> Floats:
             ids = np.array([encodings[row].ids for row in rows], np.int64)
@@ -85,11 +85,7 @@ class Network:
 
         batches = list(_equal_lengths(encodings, self._batch_tokens))
         outputs = self.map(run_batch, batches)
-        results = {
-            row: result
-            for rows, batch in zip(batches, outputs, strict=True)
-            for row, result in zip(rows, batch, strict=True)
-        }
+        results = dict(zip(chain(*batches), chain(*outputs), strict=True))
         return [results[row] for row in range(len(encodings))]
 
     def call(self, **inputs: NDArray[Any]) -> dict[str, Floats]:
@@ -106,7 +102,7 @@ class Network:
 
 
 def _equal_lengths(encodings: Sequence[Tokenised], tokens: int) -> Iterator[list[int]]:
-    """Row numbers in batches that need no padding. The longest go first, so workers end together."""
+    """Yield row numbers in batches that need no padding, longest first so that workers end together."""
     by_length = defaultdict(list)
     for row, encoding in enumerate(encodings):
         by_length[len(encoding.ids)].append(row)

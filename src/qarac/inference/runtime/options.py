@@ -10,7 +10,7 @@ from qarac.errors import InputError
 
 
 def cache_folder() -> Path:
-    """Where qarac keeps what it can make again."""
+    """Return the folder where qarac keeps what it can make again."""
     return Path(os.environ.get("QARAC_CACHE") or platformdirs.user_cache_dir("qarac"))
 
 

@@ -33,12 +33,12 @@ class Lazy(Mapping[str, NDArray[Any]]):
 
 
 def joined(*layers: Mapping[str, NDArray[Any]]) -> Lazy:
-    """A later layer's tensor replaces an earlier one's."""
+    """Merge mappings of tensors without reading them. A later layer's tensor replaces an earlier one's."""
     return Lazy({name: partial(layer.__getitem__, name) for layer in layers for name in layer})
 
 
 def tensor_readers(file: Path) -> dict[str, Reader]:
-    """Each opens the file afresh, since all that an open file has given stays in memory.
+    """Return a reader for each tensor. Each opens the file afresh, as an open file keeps all it has read.
 
     A matrix may be in int8, with a scale for each row under `NAME:scale`.
     """

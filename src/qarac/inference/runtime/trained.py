@@ -73,10 +73,8 @@ class Trained:
 
     def load(self) -> Weights:
         base = self.base.load()
-        return Weights(
-            base.config | {"qarac": self.settings},
-            joined(base.tensors, saved_tensors(self.folder)),
-        )
+        tensors = joined(base.tensors, saved_tensors(self.folder))
+        return Weights(base.config | {"qarac": self.settings}, tensors)
 
 
 def locate(name: StrPath, task: str) -> WeightSource:
