@@ -19,12 +19,9 @@ _CURRENCIES = {"$": "USD", "US$": "USD", "£": "GBP", "€": "EUR", "¥": "JPY",
 _CURRENCY_WORDS = {"dollar": "USD", "euro": "EUR", "yen": "JPY", "rupee": "INR"}
 _SPELLINGS = {"c": "degC", "celsius": "degC", "f": "degF", "fahrenheit": "degF", "per cent": "%"}
 _SPELLINGS |= {"percent": "%", "sq": "square", "kph": "km/h", "hrs": "hours", "mins": "minutes"}
-_HEDGE = re.compile(
-    r"(?i)(?<!\w)(?<!no )(?<!not )(?:"
-    + "|".join(f"(?P<{name}>{words})" for name, words in _HEDGES.items())
-    + ") ?$"
-)
-_LONGEST_HEDGE = 16  # Characters.
+_HEDGE_GROUPS = "|".join(f"(?P<{name}>{words})" for name, words in _HEDGES.items())
+_HEDGE = re.compile(rf"(?i)(?<!\w)(?<!no )(?<!not )(?:{_HEDGE_GROUPS}) ?$")
+_MAX_HEDGE_LENGTH = 16  # Characters.
 # Part of a code, a fraction, a time or a decade, or "one" as a pronoun.
 _NOT_AN_AMOUNT = re.compile(
     r"(?i)(?<=/)|(?<=[^\d\s]-)|[\d.,]+[:/]\d|\d{3}0s\b|once|twice"
@@ -34,9 +31,9 @@ _UNIT = re.compile(
     r"[ -]?(%|per cent|(?:° ?|degrees )(?:[CF]|Celsius|Fahrenheit)\b"
     r"|(?:(?:square|sq|cubic) )?[^\W\d]+[²³]?(?:(?:/| per )(?:hour|second|h|s)\b)?)"
 )
-_ROUGHLY = 0.1
-_CONVERTED = 0.02  # As 350 °F stands for 180 °C.
-_ROUNDED = 0.05
+_HEDGE_TOLERANCE = 0.1  # The tolerances are shares of the larger amount.
+_CONVERSION_TOLERANCE = 0.02  # As 350 °F stands for 180 °C.
+_ROUNDING_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +60,7 @@ class Amount:
         return self.implies(other) or (isinstance(other, Amount) and other.implies(self))
 
     def implies(self, other: object) -> bool:
+        """Whether the other amount is true if this one is, allowing for hedges, rounding and units."""
         if not isinstance(other, Amount) or (value := self._in_my_unit(other.value, other)) is None:
             return False
         gap = self.value - value
@@ -70,14 +68,15 @@ class Amount:
             return gap > 0 if other.hedge == "over" else gap < 0
         size = max(abs(self.value), abs(value))
         if other.hedge == "about":
-            return abs(gap) <= _ROUGHLY * size
+            return abs(gap) <= _HEDGE_TOLERANCE * size
         step = abs((self._in_my_unit(other.value + other.step, other) or 0) - value)
-        rounding = min(max(step, self.step) / 2, _ROUNDED * size) if step != self.step else 0
+        half_step = max(step, self.step) / 2 if step != self.step else 0
+        rounding = min(half_step, _ROUNDING_TOLERANCE * size)
         is_converted = abs(value - other.value) > 1e-9 * size
-        return abs(gap) <= max(rounding, (_CONVERTED if is_converted else 1e-9) * size)
+        return abs(gap) <= max(rounding, (_CONVERSION_TOLERANCE if is_converted else 1e-9) * size)
 
     def restate(self, other: object) -> str | None:
-        """The other amount in this one's unit, if that is not its own."""
+        """Write the other amount in this one's unit, if it converts and is in a different one."""
         if not isinstance(other, Amount) or (value := self._in_my_unit(other.value, other)) is None:
             return None
         number = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
@@ -98,16 +97,16 @@ def amounts(text: str) -> Iterator[Amount]:
         if is_ordinal or _NOT_AN_AMOUNT.match(text, start):
             continue
         unit, suffix = _CURRENCIES.get(currency, currency), _UNIT.match(text, end)
-        if not unit and suffix and (unit := _known(suffix[1])):
+        if not unit and suffix and (unit := _unit_name(suffix[1])):
             end = suffix.end()
-        hedge = _HEDGE.search(text, max(0, start - _LONGEST_HEDGE), start)
+        hedge = _HEDGE.search(text, max(0, start - _MAX_HEDGE_LENGTH), start)
         step = 10.0 ** int(value.as_tuple().exponent)
         span = hedge.start() if hedge else start, end
         yield Amount(span, float(value), unit, step, (hedge and hedge.lastgroup) or "")
 
 
-def _known(word: str) -> str:
-    """The word after a number, if it is a unit."""
+def _unit_name(word: str) -> str:
+    """Return the unit or currency that the word after a number names, or ""."""
     if re.fullmatch(CURRENCY_CODES, word):
         return word
     if currency := _CURRENCY_WORDS.get(word.lower().removesuffix("s")):

@@ -28,15 +28,15 @@ DATE = re.compile(
 )
 _WEEKDAY = re.compile(r"(?i)(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _MAY_AS_A_VERB = re.compile(r"may (?i:i|we|you|be|have)\b")
-_CENTURY_TURNS = 50
+_PIVOT_YEAR = 50  # Two-digit years below this are in the 2000s.
 _DAY_ZERO = datetime(1899, 12, 30)
 
 
 class Date(NamedTuple):
-    """0 stands for a missing part. In 03/04, `month` is the first number until `swapped`.
+    """A date, with 0 for a missing part. In 03/04, `month` is the first number until `read` is called.
 
     Attributes:
-        between: What parts a day and a month that are both numbers, and so may be in either order.
+        between: The separator of a day and a month that are both numbers, and so may be in either order.
     """
 
     year: int
@@ -47,7 +47,7 @@ class Date(NamedTuple):
 
     @property
     def day_first(self) -> bool | None:
-        """The order that this date gives away, if it does."""
+        """Whether the day is written first, or None if this date doesn't show it."""
         if self.between and max(self.month, self.day) > 12:
             return self.month > 12
         return True if self.between == "." else None
@@ -57,28 +57,26 @@ class Date(NamedTuple):
         return bool(self.between) and self.day_first is None and self.month != self.day
 
     def read(self, day_first: bool) -> "Date":
-        """`day_first` is the order to assume if the date doesn't give it away."""
+        """Put the month and the day in order. `day_first` is assumed if the date doesn't show its order."""
         swapped = self.between and (day_first if self.day_first is None else self.day_first)
         return self._replace(month=self.day, day=self.month) if swapped else self
 
     @property
     def key(self) -> float:
-        """Sorts as the dates do: 20250304.5 is noon on 4 March 2025."""
+        """A number that sorts as the dates do: 20250304.5 is noon on 4 March 2025."""
         return self.year * 10_000 + self.month * 100 + self.day + self.minutes / (24 * 60)
 
 
 def _date_of(found: re.Match[str]) -> Date | None:
-    """What a match of `DATE` means."""
 
     def number(*names: str) -> int:
         return next((int(found[name]) for name in names if found[name]), 0)
 
     year = number("iso_year", "last", "of_year", "year")
     if len(found["last"] or found["year"] or "") == 2:
-        year += 2000 if year < _CENTURY_TURNS else 1900
-    month = _NAMES.month((found["month"] or "").casefold()) or number(
-        "iso_month", "one", "of_month"
-    )
+        year += 2000 if year < _PIVOT_YEAR else 1900
+    named_month = _NAMES.month((found["month"] or "").casefold())
+    month = named_month or number("iso_month", "one", "of_month")
     day = number("iso_day", "other", "day_before", "day_after")
     if found["between"] and not 1 <= min(month, day) <= 12:
         return None
@@ -94,14 +92,14 @@ def dates(text: str) -> Iterator[tuple[Span, Date]]:
 
 
 def serial_date(text: str) -> Date | None:
-    """A spreadsheet's count of days, from 1954 to 2064, as it shows when a date loses its format."""
+    """Read a spreadsheet's count of days, from 1954 to 2064, which shows when a date loses its format."""
     if not re.fullmatch(r"[2-5][0-9]{4}", text):
         return None
     return Date(*(_DAY_ZERO + timedelta(int(text))).timetuple()[:3])
 
 
 def date(text: str) -> Date | None:
-    """The date with which a cell starts. A month's name alone counts only as the whole cell."""
+    """Read the date with which a cell starts. A month's name alone counts only as the whole cell."""
     weekday = _WEEKDAY.match(text)
     found = DATE.match(text, weekday.end() if weekday else 0)
     if not found or (found[0].isalpha() and found.end() < len(text)):

@@ -17,7 +17,7 @@ def any_of(words: frozenset[str]) -> str:
 
 
 def _graded(name: str, ending: str) -> frozenset[str]:
-    """Each adjective with "er" or "est", in every way that English might spell it."""
+    """Return each adjective of a list with "er" or "est", in every way that English might spell it."""
     return frozenset(
         stem + ending
         for word in word_set(name)
@@ -27,6 +27,7 @@ def _graded(name: str, ending: str) -> frozenset[str]:
 
 _CLASSES = "determiners", "auxiliaries", "prepositions", "conjunctions", "pronouns"
 FUNCTION_WORDS = word_set(*_CLASSES, "other_function_words")
+ARTICLES = word_set("articles")
 STOP_WORDS = FUNCTION_WORDS - word_set("significant")
 DETERMINERS, AUXILIARIES, PREPOSITIONS, CONJUNCTIONS, PRONOUNS = (
     any_of(word_set(name)) for name in _CLASSES

@@ -57,7 +57,7 @@ def moments(text: str) -> Iterator[Moment]:
         if not _DOUBTFUL.fullmatch(text, *span):
             taken.update(range(*span))
             readings = (day.read(day_first)._asdict() for day_first in (False, True))
-            parts = (((name, one[name]) for name in _FIELDS if one[name]) for one in readings)
+            parts = (((name, date[name]) for name in _FIELDS if date[name]) for date in readings)
             yield Moment(span, frozenset(map(frozenset, parts)))
     for year in _YEAR.finditer(text):
         if year.start() not in taken:

@@ -28,11 +28,10 @@ _FIGURE = re.compile(
     re.VERBOSE,
 )
 _UNIT = re.compile(rf" ?(?:%|{_CURRENCY}|°?[^\W\d]+[²³]?(?:/\w+)?\.?$)")
-_VERSION = re.compile(
-    r"\d+([.,])(?:\d+\1)+(?!\d{3}$)\d+|.*[.,](?:\d|\d{4,})[.,].*"
-)  # Or an address.
+# A version number or an IP address.
+_VERSION = re.compile(r"\d+([.,])(?:\d+\1)+(?!\d{3}$)\d+|.*[.,](?:\d|\d{4,})[.,].*")
 _ORDINAL = re.compile(r"(?i)st|nd|rd|th")
-_NARROW = str.maketrans("．，－％＄￥（）", ".,-%$¥()")
+_FROM_FULL_WIDTH = str.maketrans("．，－％＄￥（）", ".,-%$¥()")
 _IN_DIGITS = re.compile(
     rf"""(?:(?<!\w)[-−])?(?:(?P<currency>{_CURRENCY})\ ?|(?<![\w.,:]))(?:\d+(?:[.,:]\d+)*|\.\d+)
     (?i:(?:k|bn|(?(currency)m|(?-i:M))|(?P<ordinal>st|nd|rd|th)|(?<=0)'?s)\b)?""",
@@ -41,7 +40,7 @@ _IN_DIGITS = re.compile(
 _TOKEN = re.compile(r"\w+|[^\w\s-]|(?<!\w)-")
 _OTHER_WORDS = re.compile(r"(?i)\b(?:once|twice|a(?= (?:dozen|fortnight)\b))\b")
 _SCALE_WORD = re.compile(r"(?i) (dozen|hundred|thousand|[mb]illion|trillion)\b")
-_MOST_DIGITS = 40
+_MAX_DIGITS = 40
 
 
 class Number(NamedTuple):
@@ -70,7 +69,7 @@ class Figure(NamedTuple):
 
     @property
     def mark(self) -> Mark | None:
-        """The decimal mark that this cell gives away, if it does."""
+        """The decimal mark that this cell uses, or None if it doesn't show."""
         marks = [mark for mark in self.digits if mark in ".,"]
         if not marks:
             return None
@@ -86,21 +85,20 @@ class Figure(NamedTuple):
 
     @property
     def is_ambiguous(self) -> bool:
-        """As 1,234 and 1.234 are."""
+        """Whether a mark could be a decimal point or a thousands separator, as in 1,234 and 1.234."""
         return self.mark is None and not {".", ","}.isdisjoint(self.digits)
 
     def value(self, mark: Mark) -> Decimal:
-        """`mark` is the decimal mark to assume if the cell doesn't give it away."""
+        """Return the number. `mark` is the decimal mark to assume if the cell doesn't show its own."""
         mark = self.mark or mark
         plain = re.sub(rf"[^\d{mark}]", "", self.digits).replace(",", ".")
         return Decimal("-" * self.is_negative + plain).scaleb(self.power, EXACT)
 
 
 def figure(text: str) -> Figure | None:
-    found = _FIGURE.fullmatch(text.translate(_NARROW))
-    if not found or len(found["digits"]) > _MOST_DIGITS:
-        return None
-    if _VERSION.fullmatch(found["digits"]):
+    """Read the number with which a cell starts, if it starts with one."""
+    found = _FIGURE.fullmatch(text.translate(_FROM_FULL_WIDTH))
+    if not found or len(found["digits"]) > _MAX_DIGITS or _VERSION.fullmatch(found["digits"]):
         return None
     rest = found["after"]
     in_brackets = "(" in (found["open"], found["inner"]) and ")" in rest
@@ -118,7 +116,7 @@ def figure(text: str) -> Figure | None:
 
 
 def duration(text: str) -> Decimal | None:
-    """1:02:03 or 7:30, as a number of its last unit."""
+    """Read 1:02:03 or 7:30 as a number of its last unit."""
     if not (found := DURATION.match(text)):
         return None
     fields = reversed(found[1].split(":"))
@@ -158,7 +156,7 @@ class _Token(Token):  # type: ignore[misc]
         return self._word
 
     def not_a_number_part(self) -> bool:
-        """text2num would read "hundreds" as 100, and the letter o as zero."""
+        """Stop text2num from reading "hundreds" as 100, and the letter o as zero."""
         return self._word.lower() == "o" or self._word.lower().endswith("s")
 
 

@@ -35,6 +35,7 @@ def is_how_to(question: str) -> bool:
 
 
 def is_polar(question: str) -> bool:
+    """Whether a question asks for a yes or a no."""
     return bool(_POLAR.match(question)) and not _OPEN.search(question)
 
 
@@ -43,10 +44,10 @@ def answer_type(question: str) -> str:
 
 
 def is_personal(question: str) -> bool:
-    """One about the asker's own case, which a few words seldom settle."""
+    """Whether a question is about the asker's own case, which a few words seldom settle."""
     return bool(re.search(r"(?i)\b(?:(?<!war )i|my|me|we|our)\b", question))
 
 
 def as_question(text: str) -> str:
-    """People type "who signed it"; the reader learned from "Who signed it?"."""
+    """Turn "who signed it", as people type, into "Who signed it?", as the reader was trained on."""
     return text[:1].upper() + text[1:] + ("" if text.endswith(("?", ".")) else "?")

@@ -12,22 +12,14 @@ _CONTENT = re.compile(r"\S")
 _NUMBERING = re.compile(r"[(\[]?(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{1,5})[.)\]]+\s*")
 # What follows the dot in README.Debian or VB.NET. In "late.The" a space is missing instead.
 _DOTTED_NAME = re.compile(r"(?<=[A-Z]{2}\.)[A-Za-z]")
-_CUTS_BEST_FIRST = tuple(
-    re.compile(pattern)
-    for pattern in (
-        r"[.!?][\"'”’)]?\s(?![a-z\d])|[。！？]",
-        r";\s|；",
-        r"\n",
-        r"[,:]\s|[，、]",
-        r"\s",
-    )
-)
+_STOP = r"[.!?][\"'”’)]?\s(?![a-z\d])|[。！？]"
+_CUTS_BEST_FIRST = tuple(map(re.compile, (_STOP, r";\s|；", r"\n", r"[,:]\s|[，、]", r"\s")))
 # sentencex pairs quotes and brackets over all that it is given, which takes quadratic time.
 _WINDOW = 4_000
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """The (start, end) of each sentence in `text`, without the space around it.
+    """Return the (start, end) of each sentence in `text`, without the space around it.
 
     A blank line ends a sentence and a single line break doesn't. A sentence of more than 600
     characters is cut at its strongest punctuation.
@@ -41,12 +33,12 @@ def sentence_spans(text: str) -> list[Span]:
 
 
 def paragraph_spans(text: str) -> list[Span]:
-    """The runs of lines between blank lines."""
+    """Return the (start, end) of each run of lines between blank lines."""
     return [match.span() for match in _PARAGRAPH.finditer(text)]
 
 
 def capped(text: str, start: int, end: int) -> Iterator[Span]:
-    """`text[start:end]` as trimmed spans, each short enough to quote."""
+    """Cut `text[start:end]` into trimmed spans, each short enough to quote."""
     while content := _CONTENT.search(text, start, end):
         first = content.start()
         start = end if end - first <= MAX_SENTENCE_CHARACTERS else _best_cut(text, first)

@@ -12,7 +12,7 @@ from functools import lru_cache
 import apsw
 
 from qarac.aliases import Span
-from qarac.text.lexicon import STOP_WORDS
+from qarac.text.lexicon import ARTICLES, STOP_WORDS
 
 Phrase = tuple[str, ...]
 """Terms that must stand next to each other."""
@@ -29,7 +29,7 @@ _local = threading.local()
 
 
 def terms(text: str) -> list[str]:
-    """The text's words in order: lower-cased, without accents, and stemmed."""
+    """Return the text's words in order: lower-cased, without accents, and stemmed."""
     if not hasattr(_local, "stem"):
         _local.stem = apsw.Connection(":memory:").fts5_tokenizer("porter", _TOKENIZER)
     spaced = UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
@@ -68,4 +68,4 @@ def unshared_words(text: str, other: str) -> list[Span]:
 def normalise(answer: str) -> str:
     """Return an answer without letter case, punctuation or articles, as SQuAD compares them."""
     words = answer.lower().translate(_NO_PUNCTUATION).split()
-    return " ".join(word for word in words if word not in ("a", "an", "the"))
+    return " ".join(word for word in words if word not in ARTICLES)
