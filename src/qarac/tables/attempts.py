@@ -21,16 +21,16 @@ from qarac.tables.questions.parsing import Question
 from qarac.tables.questions.routing import Lead
 from qarac.tables.questions.unlinked import unlinked_words
 
-_LEAST_LEFT = 0.4  # An engine that was mostly careless stays unsure.
+_MIN_KEPT_MASS = 0.4  # Limits renormalising: an engine that mostly ignored a value stays unsure.
 
 refusal = partial(Answer, text=None, confidence=0.0)
 
 
 class Attempt:
-    """Linking the question is quick. The engine runs only when its work is first needed.
+    """A question put to one table. Linking is quick, and the engine runs only when first needed.
 
     Attributes:
-        linked: The words, of the question as it was typed, that the table has.
+        linked: The positions of the words that the table has, in the question as it was typed.
     """
 
     def __init__(
@@ -44,8 +44,9 @@ class Attempt:
             self._links, self._given = followups.resolve(self._links, earlier, lead.label)
 
     def answer(self, store: Store, min_confidence: float | None) -> Answer:
+        """Return the best solution as an answer, or a refusal. A `min_confidence` of 0 forces an answer."""
         links, name, may_decline = self._links, self.lead.files[0].path.name, min_confidence != 0
-        best = next((one for one in self._solutions if one.result.values or may_decline), None)
+        best = next((s for s in self._solutions if s.result.values or may_decline), None)
         if best is None:
             return refusal()
         words = unlinked_words(links, best) if may_decline else None
@@ -53,12 +54,8 @@ class Attempt:
         if is_unmatched and (doubts := doubted_dates(links.frame)):
             return refusal(notices=self._notices(doubts))
         if words:
-            is_absent = links.linked.isdisjoint(words)
-            return refusal(
-                reason=f'Nothing in {name} matches "{links.question.quote(words)}".'
-                if is_absent
-                else None
-            )
+            reason = f'Nothing in {name} matches "{links.question.quote(words)}".'
+            return refusal(reason=reason if links.linked.isdisjoint(words) else None)
         if best.confidence < (self._engine.threshold if min_confidence is None else min_confidence):
             return refusal()
         if not best.result.values:
@@ -73,34 +70,30 @@ class Attempt:
 
     @cached_property
     def looked_up(self) -> tuple[Row, str] | None:
-        """The row and the cell, if the question most likely asks for just one that it names."""
+        """The row and the cell's text, if the best solution is a plain lookup of a single row."""
         best, frame = next(iter(self._solutions), None), self._links.frame
         if not best or not isinstance(best.program.output, Lookup) or best.program.selection.pick:
             return None
-        if (
-            len(best.result.rows) != 1
-            or not best.result.values
-            or unlinked_words(self._links, best)
-        ):
+        values, rows = best.result
+        if len(rows) != 1 or not values or unlinked_words(self._links, best):
             return None
-        return frame.table.rows[frame.origins[best.result.rows[0]]], best.result.values[0]
+        return frame.table.rows[frame.origins[rows[0]]], values[0]
 
     @cached_property
     def _solutions(self) -> list[Solution]:
-        """Those that ignore a value of the table give way to the others, and leave them their chance."""
-        found = self._engine.solve(self._links, self._given)
-        named = {at for one in self._links.mentions if one.fit == "whole" for at in one.words}
-        careless = [
-            one for one in found if named.intersection(unlinked_words(self._links, one) or ())
-        ]
-        left = max(1 - sum(one.confidence for one in careless), _LEAST_LEFT)
-        kept = (one for one in found if one not in careless)
-        return [one._replace(confidence=min(one.confidence / left, 1)) for one in kept] or found
+        """The solutions without those that ignore a value which the question names, renormalised."""
+        links = self._links
+        solutions = self._engine.solve(links, self._given)
+        named = {at for mention in links.whole_mentions for at in mention.words}
+        ignoring = [s for s in solutions if named.intersection(unlinked_words(links, s) or ())]
+        mass = max(1 - sum(s.confidence for s in ignoring), _MIN_KEPT_MASS)
+        kept = (s for s in solutions if s not in ignoring)
+        return [s._replace(confidence=min(s.confidence / mass, 1)) for s in kept] or solutions
 
     def _notices(self, found: list[Caution]) -> tuple[str, ...]:
         return tuple(f"In {self.lead.files[0].path.name}: {caution.text}" for caution in found)
 
     def _cite(self, store: Store, row: Row) -> tuple[Source, ...]:
         passage = store.passage_at(self.lead.outline.digest, row.start)
-        sentences = [one for one in passage.sentences if row.start <= one.start < row.end]
+        sentences = [span for span in passage.sentences if row.start <= span.start < row.end]
         return Evidence(passage, self.lead.files).cite(sentences)

@@ -1,4 +1,4 @@
-"""What is wrong with a result that a program computed faithfully from the cells as they were read."""
+"""Warnings about a result that was computed correctly from cells which may be ambiguous or incomplete."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,20 +11,20 @@ from qarac.tables.programs.selections import Selection
 
 
 class Caution(NamedTuple):
-    """A sentence that is said with the answer, or, if `is_fatal`, in its place."""
+    """A warning that is shown with the answer or, if `is_fatal`, in its place."""
 
     text: str
     is_fatal: bool = False
 
 
 def cautions(frame: Frame, solution: Solution) -> list[Caution]:
-    return [*_doubts(frame, solution), *_cells(frame, solution)]
+    return [*_ambiguity_cautions(frame, solution), *_cell_cautions(frame, solution)]
 
 
 def doubted_dates(frame: Frame) -> list[Caution]:
-    """A period that matches no row may do so under the other reading."""
+    """Warn of each ambiguous date column: a period that matches no row may match under the other reading."""
     return [
-        Caution(_ambiguous(frame, at, column.doubt), True)
+        Caution(_ambiguous(frame, at, column.doubt), is_fatal=True)
         for at, column in enumerate(frame.columns)
         if column.doubt and column.kind is Kind.DATE
     ]
@@ -34,44 +34,34 @@ def _ambiguous(frame: Frame, column: int, doubt: Doubt) -> str:
     return f"{frame.name(column)} is ambiguous: {doubt.cause}."
 
 
-def _doubts(frame: Frame, solution: Solution) -> Iterator[Caution]:
-    """A column that can be read in two ways matters only if the answer depends on which."""
-    program = solution.program
+def _ambiguity_cautions(frame: Frame, solution: Solution) -> Iterator[Caution]:
+    """Warn of a column that can be read in two ways, but only if the answer depends on which."""
+    program, values = solution.program, solution.result.values
     for at in sorted(program.value_columns | program.tested_columns):
         if doubt := frame.columns[at].doubt:
-            is_comparable = frame.columns[at].part_of is None and len(
-                frame.contrary.columns
-            ) == len(frame.columns)
+            is_original = frame.columns[at].part_of is None
+            is_comparable = is_original and len(frame.contrary.columns) == len(frame.columns)
             other = program.run(frame.contrary).values if is_comparable else None
-            if other != solution.result.values:
+            if other != values:
                 text = _ambiguous(frame, at, doubt)
-                if other and len(other) == len(solution.result.values) == 1:
-                    text += (
-                        f" One reading gives {solution.result.values[0]}, and the other {other[0]}."
-                    )
+                if other and len(other) == len(values) == 1:
+                    text += f" One reading gives {values[0]}, and the other {other[0]}."
                 yield Caution(text, doubt.is_even)
             return
 
 
-def _cells(frame: Frame, solution: Solution) -> Iterator[Caution]:
-    program = solution.program
+def _cell_cautions(frame: Frame, solution: Solution) -> Iterator[Caution]:
+    """Warn of mixed units and of missing numbers in the columns that the program adds or compares."""
+    program, rows = solution.program, solution.result.rows
     is_added = not isinstance(program.output, Lookup | Count)
+    if program.selection.pick:
+        rows = Selection(program.selection.conditions).rows(frame)
     for at in sorted(program.added_columns):
-        column = frame.columns[at]
-        rows = (
-            Selection(program.selection.conditions).rows(frame)
-            if program.selection.pick
-            else solution.result.rows
-        )
-        units = (
-            sorted({column.units[row] for row in rows if column.units[row]}) if column.units else []
-        )
+        column, name = frame.columns[at], frame.name(at)
+        units = sorted({column.units[row] for row in rows} - {""}) if column.units else []
         if len({unit.lower().rstrip("s.") for unit in units}) > 1:
-            yield Caution(
-                f"{frame.name(at)} mixes {units[0]} and {units[1]}, which qarac doesn't convert.",
-                True,
-            )
+            text = f"{name} mixes {units[0]} and {units[1]}, which qarac doesn't convert."
+            yield Caution(text, is_fatal=True)
         if is_added and (missing := sum(column.keys[row] is None for row in rows)):
-            yield Caution(
-                f"Left out, for having no number in {frame.name(at)}: {missing:,} of the {len(rows):,} rows."
-            )
+            count = f"{missing:,} of the {len(rows):,} rows"
+            yield Caution(f"Left out, for having no number in {name}: {count}.")

@@ -1,6 +1,5 @@
-"""What turns a question into a program, and the engine that does so by default."""
+"""The protocol of a table engine, which turns a question into programs, and the default engine."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -11,12 +10,12 @@ from qarac.tables.programs.proposals import proposals
 from qarac.tables.programs.ranker import Ranker
 from qarac.tables.programs.selections import Condition
 
-_RUN = 12
-_NEGLIGIBLE = 0.01
+_MAX_PROGRAMS_RUN = 12
+_MIN_PROBABILITY = 0.01
 
 
 class Solution(NamedTuple):
-    """`words` are those of the question that the program accounts for."""
+    """A program with its result. `words` are the positions of the question's words that it accounts for."""
 
     program: Program
     result: Result
@@ -25,22 +24,21 @@ class Solution(NamedTuple):
 
 
 class Engine(Protocol):
-    """Attributes:
-    threshold: The confidence below which `ask` declines by default.
-    """
+    """Solves a question over a table. By default, `ask` declines a confidence below its `threshold`."""
 
     threshold: float
 
     def solve(self, links: Links, given: Sequence[Condition]) -> list[Solution]:
-        """Different results, best first. One may have no values, as when no row matches.
+        """Return distinct results, best first. One may have no values, as when no row matches.
 
         Args:
+            links: The question, linked to the table.
             given: Conditions that the rows must meet, whatever the question says.
         """
 
 
 class ProgramEngine:
-    """Proposes programs, and runs the few that the ranker likes. Those that agree pool their chances."""
+    """Proposes programs and runs the best ranked. Programs with one result pool their probabilities."""
 
     threshold = 0.5
 
@@ -48,19 +46,16 @@ class ProgramEngine:
         self._ranker = ranker
 
     def solve(self, links: Links, given: Sequence[Condition]) -> list[Solution]:
-        found = proposals(links, given)
-        chances = self._ranker.chances(links, found)
+        candidates = proposals(links, given)
+        probabilities = self._ranker.chances(links, candidates)
         best: dict[tuple[str, ...], Solution] = {}
-        pooled: dict[tuple[str, ...], float] = defaultdict(float)
-        for number in (-chances).argsort(kind="stable")[:_RUN]:
-            (program, _, words), chance = found[number], float(chances[number])
-            if chance < _NEGLIGIBLE and any(best):
+        for number in (-probabilities).argsort(kind="stable")[:_MAX_PROGRAMS_RUN]:
+            (program, _, words), probability = candidates[number], float(probabilities[number])
+            if probability < _MIN_PROBABILITY and any(best):
                 break
             if program:
                 result = program.run(links.frame)
-                best.setdefault(result.values, Solution(program, result, chance, words))
-                pooled[result.values] += chance
-        solutions = (
-            one._replace(confidence=min(1.0, pooled[values])) for values, one in best.items()
-        )
-        return sorted(solutions, key=lambda one: -one.confidence)
+                solution = best.get(result.values, Solution(program, result, 0.0, words))
+                pooled = min(1.0, solution.confidence + probability)
+                best[result.values] = solution._replace(confidence=pooled)
+        return sorted(best.values(), key=lambda solution: -solution.confidence)

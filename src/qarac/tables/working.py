@@ -20,7 +20,7 @@ Role = Literal["value", "condition", "label"]
 def answer(
     links: Links, solution: Solution, cite: Callable[[Row], Sequence[Source]], selection: str
 ) -> Answer:
-    """`cite` gives a row's place in each copy of its file."""
+    """Turn a solution into an answer with its working. `cite` locates a row in each copy of its file."""
     frame, (program, (values, rows), confidence, _) = links.frame, solution
     # Where no row matches, the count of 0 rests on the table itself.
     shown = rows[:MAX_CITED] or [0]
@@ -36,9 +36,8 @@ def answer(
         )
         for row in rows[:MAX_CITED]
     )
-    operation = (
-        f"{program.words(frame)}, {_counted(len(rows), 'cell' if frame.is_lengthened else 'row')}"
-    )
+    unit = "cell" if frame.is_lengthened else "row"
+    operation = f"{program.words(frame)}, {_counted(len(rows), unit)}"
     if len(rows) == frame.height > 1 and frame.summaries:
         totals = {frame.origins[row] for row in frame.summaries}
         operation += f", without {_counted(len(totals), 'total row')}"
@@ -50,10 +49,8 @@ def answer(
         question=links.question.text,
         selection=selection,
     )
-    sources = dict.fromkeys(source for places in cited.values() for source in places)
-    return Answer(
-        text=_text(values), confidence=confidence, sources=tuple(sources), working=working
-    )
+    sources = tuple(dict.fromkeys(source for places in cited.values() for source in places))
+    return Answer(text=_text(values), confidence=confidence, sources=sources, working=working)
 
 
 def _text(values: Sequence[str]) -> str:
@@ -64,7 +61,7 @@ def _text(values: Sequence[str]) -> str:
 
 
 def _roles(frame: Frame, program: Program) -> dict[int, Role]:
-    """The columns to show, in the table's order."""
+    """Return the columns to show, in the table's order, each with its role in the program."""
     texts = [at for at, column in enumerate(frame.columns[:3]) if column.kind is Kind.TEXT]
     labels = range(len(frame.columns) - 1) if frame.is_lengthened else [0, *texts[:1]]
     roles: dict[int, Role] = dict.fromkeys(labels, "label")

@@ -6,12 +6,12 @@ from qarac.store.protocol import Store
 from qarac.store.records import Outline
 from qarac.tables.cells.frame import Frame
 
-_MOST_CHARACTERS = 20_000_000  # Of the tables' text. The latest stays whatever its size.
-_MOST_FRAMES = 64
+_MAX_CHARACTERS = 20_000_000  # Of the tables' text. The latest stays whatever its size.
+_MAX_FRAMES = 64
 
 
 class FrameCache:
-    """An outline names its document by content, so a frame is never out of date."""
+    """A least-recently-used cache. An outline names its document by content, so no frame goes stale."""
 
     def __init__(self) -> None:
         self._frames: dict[Outline, Frame] = {}
@@ -21,8 +21,8 @@ class FrameCache:
         with self._lock:
             frames = self._frames
             frames[outline] = frame = frames.pop(outline, None) or Frame(store.table(outline))
-            while len(frames) > _MOST_FRAMES or (
-                len(frames) > 1 and sum(held.end - held.start for held in frames) > _MOST_CHARACTERS
+            while len(frames) > _MAX_FRAMES or (
+                len(frames) > 1 and sum(held.end - held.start for held in frames) > _MAX_CHARACTERS
             ):
                 del frames[next(iter(frames))]
             return frame

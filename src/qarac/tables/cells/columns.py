@@ -14,15 +14,15 @@ from qarac.documents.cells import show
 from qarac.documents.document import Entry
 from qarac.tables.cells.styles import Style
 from qarac.text.dates import MONTHS, Date, date, serial_date
+from qarac.text.lexicon import word_set
 from qarac.text.numbers import Figure, Mark, decimal_places, duration, figure
 
 T = TypeVar("T")
 
-YES = frozenset(["yes", "y", "true", "✓", "✔", "x"])
-NO = frozenset(["no", "n", "false", "✗"])
+YES, NO = word_set("table_yes"), word_set("table_no")
 
 _BLANK = frozenset(["", "-", "--", "–", "—", "−", "?", "n/a", "n.a.", "#n/a", "null", "nan"])
-_MOST = 0.6  # The share of a column's filled cells that decides its type.
+_MIN_TYPED_SHARE = 0.6  # The share of a column's filled cells that decides its type.
 _YEAR = re.compile(r"(?:1\d|20)\d\d(?![\d.,])")
 _SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 
@@ -44,12 +44,12 @@ class Doubt(NamedTuple):
 
 @dataclass(frozen=True)
 class Column:
-    """Its sequences have an item for each row.
+    """A typed column. Its sequences have an item for each row.
 
     Attributes:
-        keys: What orders the cells, or None where one isn't of the column's kind.
+        keys: Each cell's value, for sorting and adding, or None if it isn't of the column's kind.
         units: The currency or unit that each cell names, if any does.
-        part_of: The column of dates that this one has the months or the years of.
+        part_of: For a derived column of months or years, the column of dates that it comes from.
     """
 
     name: str
@@ -64,7 +64,7 @@ class Column:
 
     @cached_property
     def codes(self) -> list[int | None]:
-        """The first row with the same text, whatever its letter case. None for a blank."""
+        """Each cell's code: the first row with the same text, ignoring letter case. None for a blank."""
         first: dict[str, int] = {}
         return [
             None if (folded := text.casefold()) in _BLANK else first.setdefault(folded, row)
@@ -73,7 +73,7 @@ class Column:
 
     @cached_property
     def values(self) -> dict[int, str]:
-        """The different texts, by code."""
+        """The column's distinct texts, by code."""
         return {code: self.texts[code] for code in self.codes if code is not None}
 
     @cached_property
@@ -82,15 +82,15 @@ class Column:
 
     @cached_property
     def trend(self) -> str:
-        """ "counting", as ranks and serial numbers do, "rising", "falling" or "none"."""
+        """How the values run: "counting", as ranks and serial numbers do, "rising", "falling" or "none"."""
         steps = Counter(after - before for before, after in pairwise(self.known))
-        most = 0.85 * steps.total()
-        if steps[Decimal(1)] > most > 1:
+        threshold = 0.85 * steps.total()
+        if steps[Decimal(1)] > threshold > 1:
             return "counting"
-        if sum(count for step, count in steps.items() if step >= 0) > most:
+        if sum(count for step, count in steps.items() if step >= 0) > threshold:
             return "rising"
         falls = sum(count for step, count in steps.items() if step <= 0)
-        return "falling" if falls > most else "none"
+        return "falling" if falls > threshold else "none"
 
     @cached_property
     def is_flag(self) -> bool:
@@ -98,7 +98,7 @@ class Column:
 
     @cached_property
     def grain(self) -> str:
-        """The kind, but for numbers "whole", as counts are, or "money" or "fraction"."""
+        """The column's kind, with numbers split into "whole", "money" and "fraction"."""
         if self.kind is not Kind.NUMBER:
             return self.kind
         if self.style.before or self.style.places:
@@ -111,7 +111,7 @@ class Column:
 
 
 def calendar(columns: Sequence[Column]) -> Iterator[Column]:
-    """The months and the years of the first column of dates, by which rows can be grouped."""
+    """Derive columns of months and years, by which rows can be grouped, from the first date column."""
     for at, column in enumerate(columns):
         if column.kind is Kind.DATE and any(key % 100 >= 1 for key in column.known):
             days = [divmod(int(key or 0) // 100, 100) for key in column.keys]
@@ -119,20 +119,16 @@ def calendar(columns: Sequence[Column]) -> Iterator[Column]:
             months = [MONTHS[month - 1].title() if month else "" for _, month in days]
             texts = {"Month": months}
             if len(set(years) - {""}) > 1:
-                texts = {
-                    "Month": list(map(str.strip, map(" ".join, zip(months, years, strict=True)))),
-                    "Year": years,
-                }
-            taken = {column.name.title() for column in columns}
-            for name in sorted(texts.keys() - taken):
-                yield Column(
-                    name, Kind.TEXT, texts[name], [None] * len(days), doubt=column.doubt, part_of=at
-                )
+                dated = [" ".join(pair).strip() for pair in zip(months, years, strict=True)]
+                texts = {"Month": dated, "Year": years}
+            keys = [None] * len(days)
+            for name in sorted(texts.keys() - {column.name.title() for column in columns}):
+                yield Column(name, Kind.TEXT, texts[name], keys, doubt=column.doubt, part_of=at)
             return
 
 
 class Notation(NamedTuple):
-    """What a whole table gives away, for the columns that don't themselves.
+    """How a whole table writes numbers and dates, for the columns that don't show it themselves.
 
     Attributes:
         commas_likely: The file is of a kind that is saved where a comma is the decimal mark.
@@ -218,10 +214,8 @@ class Cells:
         example = next((number.digits for number in figures.values() if number.is_ambiguous), None)
         if mark is None and example:
             # Beside 950, a comma parts thousands: a decimal one would have made it 950,000.
-            is_plain = "," in example and any(
-                number.digits.isdigit() for number in figures.values()
-            )
-            if table.commas_likely or not is_plain:
+            has_integers = any(number.digits.isdigit() for number in figures.values())
+            if table.commas_likely or not ("," in example and has_integers):
                 cause = f"{example} could have a decimal mark or a thousands separator"
                 doubt = Doubt(cause, table.commas_likely)
         assumed: Mark = mark or ("," if doubt and table.contrary else ".")
@@ -242,10 +236,8 @@ class Cells:
         return Column(self.name, self.kind, self.texts, [keys.get(text) for text in self.texts])
 
     def _mostly(self, *texts: str) -> bool:
-        return (
-            bool(texts)
-            and sum(map(self._counts.__getitem__, texts)) >= _MOST * self._counts.total()
-        )
+        count = sum(self._counts[text] for text in texts)
+        return bool(texts) and count >= _MIN_TYPED_SHARE * self._counts.total()
 
 
 def only(found: set[T]) -> T | None:
@@ -258,5 +250,5 @@ def _is_season(text: str) -> bool:
 
 
 def _is_time_like(name: str, numbers: Sequence[str]) -> bool:
-    """Amounts can all lie between 1000 and 2099 too, but seldom above 1800 alone."""
+    """Tell years from amounts, which can all lie between 1000 and 2099 too, but seldom all above 1800."""
     return min(numbers) >= "18" or bool(re.search(r"(?i)year|date|season|built|from|born", name))

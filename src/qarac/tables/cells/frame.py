@@ -21,7 +21,7 @@ Posting = tuple[int, int, list[str]]
 
 
 class Frame:
-    """Programs run on the SQL table `t`. For column 0 it has `code0`, `key0` and `exact0`.
+    """A typed table. Programs query it as the SQL table `t`: column 0 is `code0`, `key0` and `exact0`.
 
     Attributes:
         origins: The row of `table` that each row here came from.
@@ -55,18 +55,18 @@ class Frame:
         return self.columns[column].name or f"column {column + 1}"
 
     def query(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
-        """`sql` holds nothing from a document or a question: those are among the `values`."""
+        """Run a query. Anything from a document or a question must be in `values`, and never in `sql`."""
         with self._lock:
             return self._database.execute(sql, values).fetchall()
 
     @cached_property
     def contrary(self) -> "Frame":
-        """The same, with the other reading of each column that is in doubt."""
+        """The same table, with the other reading of each ambiguous column."""
         return Frame(self.table, contrary=True)
 
     @cached_property
     def postings(self) -> dict[str, list[Posting]]:
-        """The values that hold each term. Plain numbers are looked up by size instead."""
+        """An inverted index from each term to the values that hold it. Plain numbers are matched by size."""
         found = defaultdict(list)
         for number, column in enumerate(self.columns):
             for code, text in column.values.items() if column.part_of is None else ():
@@ -100,7 +100,7 @@ class Frame:
 
 
 class _ExactSum:
-    """SQLite's own `sum` adds in floating point."""
+    """A decimal sum for SQLite, whose own `sum` adds in floating point."""
 
     def __init__(self) -> None:
         self._total: Decimal | None = None

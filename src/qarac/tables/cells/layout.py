@@ -1,7 +1,7 @@
-"""What a table's rows and columns are for: data, section names or one period each."""
+"""Reshapes a table into plain rows of data, reading section names, unit rows and a column per period."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ MAX_COLUMNS = 500
 _UNIT = re.compile(r"\D{1,12}")
 _QUARTER = re.compile(r"(?i)Q[1-4](?:[ -]\d{4})?|\d{4}[ -]Q[1-4]")
 _YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d")
-_FEWEST_PERIODS = 3
+_MIN_PERIODS = 3
 
 
 class Grid(NamedTuple):
@@ -28,7 +28,7 @@ class Grid(NamedTuple):
 
 
 def grid(table: Table) -> Grid:
-    """A row that only names the section below it becomes a column of that section's rows."""
+    """Return a table's cells by column. A row that only names a section moves into a "Section" column."""
     width = min(max(len(row.cells) for row in table.rows), MAX_COLUMNS)
     rows = [_fitted(row.cells, width) for row in table.rows]
     filled = [[cell for cell in row if cell != ""] for row in rows]
@@ -46,10 +46,8 @@ def grid(table: Table) -> Grid:
     columns = [*([rows[number][place] for number in origins] for place in range(width)), sections]
     if width > 2 and "" not in columns[1][:-1]:
         columns[0] = _filled_down(columns[0])
-    kept = [place for place, cells in enumerate(columns) if any(cell != "" for cell in cells)] or [
-        0
-    ]
-    return Grid([names[place] for place in kept], [columns[place] for place in kept], origins)
+    kept = [at for at, cells in enumerate(columns) if any(cell != "" for cell in cells)] or [0]
+    return Grid([names[at] for at in kept], [columns[at] for at in kept], origins)
 
 
 def _gives_units(rows: Sequence[Sequence[Entry]]) -> bool:
@@ -61,7 +59,7 @@ def _gives_units(rows: Sequence[Sequence[Entry]]) -> bool:
 
 
 def _filled_down(cells: list[Entry]) -> list[Entry]:
-    """A first column that names each group once, as merged cells do when they are saved as CSV."""
+    """Fill the blanks of a column that names each group once, as merged cells do when saved as CSV."""
     names = [cell for cell in cells if cell != ""]
     if cells[0] == "" or len(set(names)) < len(names) or 3 * len(names) > 2 * len(cells):
         return cells
@@ -76,7 +74,7 @@ def _fitted(cells: Sequence[Entry], width: int) -> list[Entry]:
 def lengthened(
     wide: Grid, cells: Sequence[Cells], totals: set[int]
 ) -> tuple[Grid, set[int]] | None:
-    """A table with a column for each month, quarter or year, as one with a row for each.
+    """Unpivot a table that has a column for each month, quarter or year, or return None.
 
     Its own totals across are left out, as they can be computed. Also returns the new total rows.
     """
@@ -87,25 +85,18 @@ def lengthened(
         if place not in periods and not (LIKE_A_TOTAL.fullmatch(name) or MEAN.fullmatch(name))
     ]
     if (
-        len(periods) < _FEWEST_PERIODS
+        len(periods) < _MIN_PERIODS
         or len(units := set(periods.values())) > 1
         or any(cells[place].kind not in (Kind.NUMBER, Kind.YEAR) for place in periods)
         or any(cells[place].kind is not Kind.TEXT for place in labels)
     ):
         return None
     pairs = [(row, place) for row in range(len(wide.origins)) for place in periods]
-    columns: Iterator[list[Entry]] = (
-        [wide.columns[label][row] for row, _ in pairs] for label in labels
-    )
-    long = Grid(
-        [*(wide.names[label] for label in labels), units.pop(), "Amount"],
-        [
-            *columns,
-            [wide.names[place] for _, place in pairs],
-            [wide.columns[place][row] for row, place in pairs],
-        ],
-        [wide.origins[row] for row, _ in pairs],
-    )
+    names = [*(wide.names[label] for label in labels), units.pop(), "Amount"]
+    columns = [[wide.columns[label][row] for row, _ in pairs] for label in labels]
+    columns.append([wide.names[place] for _, place in pairs])
+    columns.append([wide.columns[place][row] for row, place in pairs])
+    long = Grid(names, columns, [wide.origins[row] for row, _ in pairs])
     return long, {number for number, (row, _) in enumerate(pairs) if row in totals}
 
 

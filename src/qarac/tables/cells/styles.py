@@ -33,6 +33,6 @@ class Style:
 
 
 def quotient(dividend: Decimal, divisor: Decimal | int) -> Decimal:
-    """To two decimal places, or three significant digits if that is more."""
+    """Divide to two decimal places, or to three significant digits if that is more exact."""
     exact = EXACT.divide(dividend, divisor)
     return EXACT.quantize(exact, Decimal(1).scaleb(min(-2, exact.adjusted() - 2)))

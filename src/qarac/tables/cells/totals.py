@@ -34,21 +34,21 @@ class _Tally:
         self._block = Decimal()
 
     def is_sum(self, row: int) -> bool:
-        """A first row may sum those below it. A spreadsheet adds in floating point."""
+        """Whether a row sums those above it, or a first row those below, allowing for floating point."""
         sums = (self._whole, self._block) if row else (sum(self._column.known[1:]),)
         key = self._column.keys[row]
         return bool(key and any(abs(total - key) <= abs(key) / 10**9 for total in sums))
 
     def is_mean(self, row: int) -> bool:
         key = self._column.keys[row]
-        return bool(
-            key and self._count > 1 and abs(self._whole / self._count - key) < abs(key) / 20
-        )
+        if not key or self._count < 2:
+            return False
+        return abs(self._whole / self._count - key) < abs(key) / 20
 
 
 def summaries(columns: Sequence[Column]) -> set[int]:
-    """ "Total" is enough to show one. "North total", "Average" or a last row with no label must
-    also work out, since "Total Fitness" may be a customer.
+    """Find the rows of totals and averages. The label "Total" is proof enough. "North total", "Average"
+    or an unlabelled last row must also add up, since "Total Fitness" may be a customer.
     """
     tallies = [_Tally(column) for column in columns if column.is_amount]
     labels = sum(column.kind is Kind.TEXT for column in columns)
@@ -65,14 +65,11 @@ def summaries(columns: Sequence[Column]) -> set[int]:
             for word in words[:2]
         )
         is_bare = row == last > 1 and not words and (labels or not texts[0])
+        is_late_mean = row >= last - 2 and MEAN.fullmatch(first)
         if (
             (stands_apart and (TOTAL.fullmatch(first) or _SURELY_A_TOTAL.fullmatch(first)))
             or ((is_named or is_bare) and any(tally.is_sum(row) for tally in tallies))
-            or (
-                MEAN.fullmatch(first)
-                and row >= last - 2
-                and any(tally.is_mean(row) for tally in tallies)
-            )
+            or (is_late_mean and any(tally.is_mean(row) for tally in tallies))
         ):
             found.add(row)
         for tally in tallies:

@@ -81,8 +81,9 @@ def _of_period(column: int, period: Period, day_first: bool, has_years: bool) ->
 
 
 def points(links: Links, found: Sequence[Stretch]) -> list[Filter]:
-    """Those that some cell is in. Any other is a value that the table lacks."""
-    return [one for one in (_compared(links, stretch, "=") for stretch in found) if one.matched]
+    """Return a filter for each number or period that some cell equals. The table lacks any other."""
+    equalities = (_compared(links, stretch, "=") for stretch in found)
+    return [equality for equality in equalities if equality.matched]
 
 
 def limits(links: Links, found: Sequence[Stretch]) -> Iterator[Filter]:
@@ -95,26 +96,26 @@ def limits(links: Links, found: Sequence[Stretch]) -> Iterator[Filter]:
 
 
 def ranges(links: Links, found: Sequence[Stretch]) -> Iterator[Filter]:
-    for one, other in permutations(found, 2):
-        if one.column != other.column or not _is_range(links.question, one.words, other.words):
+    for start, end in permutations(found, 2):
+        if start.column != end.column or not _is_range(links.question, start.words, end.words):
             continue
-        if one.any_year and not other.any_year:  # As in "from March to May 2025".
-            year = other.low // _YEAR * _YEAR
-            one = one._replace(low=one.low + year, high=one.high + year, any_year=False)
-        if one.any_year == other.any_year and one.low != other.low:
-            ends = min(one.low, other.low), max(one.high, other.high)
-            condition = Between(one.column, *ends, f"from {one.text} to {other.text}", one.any_year)
-            between = make(links, condition, "between", [*one.words, *other.words], one.fit)
-            if between.matched or one.column in links.named or len(links.amounts) == 1:
+        if start.any_year and not end.any_year:  # As in "from March to May 2025".
+            year = end.low // _YEAR * _YEAR
+            start = start._replace(low=start.low + year, high=start.high + year, any_year=False)
+        if start.any_year == end.any_year and start.low != end.low:
+            ends = min(start.low, end.low), max(start.high, end.high)
+            wording = f"from {start.text} to {end.text}"
+            condition = Between(start.column, *ends, wording, start.any_year)
+            between = make(links, condition, "between", [*start.words, *end.words], start.fit)
+            if between.matched or start.column in links.named or len(links.amounts) == 1:
                 yield between
 
 
 def _is_range(question: Question, first: range, second: range) -> bool:
     joint = " ".join(word.term for word in question.words[first.stop : second.start])
     is_between = joint.endswith("and") and re.search(rf"\bbetween{_GAP}", question.before(first))
-    return first.stop <= second.start and (
-        bool(is_between) or joint in ("", "to", "through", "until")
-    )
+    is_joined = bool(is_between) or joint in ("", "to", "through", "until")
+    return first.stop <= second.start and is_joined
 
 
 def _compared(links: Links, stretch: Stretch, sign: str) -> Filter:
@@ -127,15 +128,14 @@ def _compared(links: Links, stretch: Stretch, sign: str) -> Filter:
     }[sign]
     is_single = sign == "=" and (stretch.fit == "day" or low == high)
     forms = _WORDING if is_single or links.frame.columns[stretch.column].is_amount else _IN_TIME
-    condition = Between(
-        stretch.column, low, high, forms[sign].format(stretch.text), stretch.any_year
-    )
-    leaning = links.question.leaning("comparison", stretch.words) * (sign != "=")
-    return make(links, condition, f"cell {sign}", stretch.words, stretch.fit, *leaning)
+    wording = forms[sign].format(stretch.text)
+    condition = Between(stretch.column, low, high, wording, stretch.any_year)
+    cue_traits = links.question.cue_traits("comparison", stretch.words) * (sign != "=")
+    return make(links, condition, f"cell {sign}", stretch.words, stretch.fit, *cue_traits)
 
 
 def signs(question: Question, words: range) -> str:
-    """How a number or a period is compared, such as ">=". Spaces part several readings."""
+    """Return how a number or a period is compared, such as ">=", or several readings parted by spaces."""
     before, after = question.before(words), question.after(words)
     for pattern, meant in _AFTER.items():
         if re.match(rf"\S*(?: \w+){{0,2}} (?:or|and) (?:{pattern})\b(?! than)", after):

@@ -1,4 +1,4 @@
-"""A condition that a question may be asking for, and those that come from the values that it names."""
+"""Filters, the conditions that a question may be asking for, made from the values that it names."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,8 +10,8 @@ from qarac.tables.cells.columns import NO, YES
 from qarac.tables.programs.parts import Links, Part
 from qarac.tables.programs.selections import Between, Condition, Is, Selection
 
-_MOST_JOINED = 4
-_MOST_UNIONS = 6
+_MAX_UNION_SIZE = 4
+_MAX_UNIONS = 6
 
 
 class Filter(NamedTuple):
@@ -44,27 +44,29 @@ def make(
 def values(links: Links) -> Iterator[Filter]:
     for words, column, codes, fit, share in links.mentions:
         traits = [fit, f"share {int(share * 3)}", f"values {min(len(codes), 3)}"]
-        if any(other.words == words and other.fit == "whole" != fit for other in links.mentions):
+        if fit != "whole" and any(other.words == words for other in links.whole_mentions):
             traits.append("whole elsewhere")
         yield make(links, Is(column, codes), "is", words, *traits)
 
 
 def unions(links: Links, found: Sequence[Filter]) -> Iterator[Filter]:
-    """In "for Acme and Globex", a row has either of two values."""
+    """Propose filters that accept any of several values of one column, as in "for Acme and Globex"."""
     for column in links.columns:
-        own = [one for one in found if one.condition.column == column]
-        codes = {one: _codes(links, column, one.condition) for one in own} if len(own) > 1 else {}
-        for size in range(2, _MOST_JOINED + 1):
-            apart = (
-                group
-                for group in combinations(codes, size)
+        group = [named for named in found if named.condition.column == column]
+        if len(group) < 2:
+            continue
+        codes = {named: _codes(links, column, named.condition) for named in group}
+        for size in range(2, _MAX_UNION_SIZE + 1):
+            disjoint = (
+                union
+                for union in combinations(codes, size)
                 if not any(
-                    a.words & b.words or codes[a] & codes[b] for a, b in combinations(group, 2)
+                    a.words & b.words or codes[a] & codes[b] for a, b in combinations(union, 2)
                 )
             )
-            for group in islice(apart, _MOST_UNIONS):
-                either = Is(column, frozenset(code for one in group for code in codes[one]))
-                words = (at for one in group for at in one.words)
+            for union in islice(disjoint, _MAX_UNIONS):
+                either = Is(column, frozenset(code for named in union for code in codes[named]))
+                words = (at for named in union for at in named.words)
                 yield make(links, either, "either", words, f"of {size}")
 
 
@@ -78,24 +80,23 @@ def _codes(links: Links, column: int, condition: Condition) -> frozenset[int]:
 
 def negations(links: Links, found: Sequence[Filter]) -> Iterator[Filter]:
     cues = [words.start for words in links.question.cues.get("negation", ())]
-    for one in found:
-        gaps = [min(one.words) - cue for cue in cues if cue < min(one.words)]
-        if isinstance(one.condition, Is) and gaps:
-            denied = replace(one.condition, negated=True)
-            yield make(links, denied, "not", one.words, one.fit, f"after cue {min(*gaps, 5)}")
+    for named in found:
+        gaps = [min(named.words) - cue for cue in cues if cue < min(named.words)]
+        if isinstance(named.condition, Is) and gaps:
+            denied = replace(named.condition, negated=True)
+            yield make(links, denied, "not", named.words, named.fit, f"after cue {min(*gaps, 5)}")
 
 
 def flags(links: Links) -> Iterator[Filter]:
-    """Where Paid is a column of yes and no, "paid" and "unpaid" are its values."""
+    """Propose filters on yes-or-no columns: if Paid is one, "paid" and "unpaid" name its values."""
     for at in (at for at in links.columns if links.frame.columns[at].is_flag):
         column, named = links.frame.columns[at], links.headings[at].words
         opposites = [prefix + column.name.lower().strip("?") for prefix in ("un", "in", "non")]
-        denied = {
-            n for n, word in enumerate(links.question.words) if word.text.lower() in opposites
-        }
+        words = enumerate(links.question.words)
+        denied = {place for place, word in words if word.text.lower() in opposites}
         yes, no = (
-            frozenset(code for code, text in column.values.items() if text.lower() in words)
-            for words in (YES, NO)
+            frozenset(code for code, text in column.values.items() if text.lower() in spellings)
+            for spellings in (YES, NO)
         )
         if yes and named and not denied:
             yield make(links, Is(at, yes), "flag", named, f"denial {links.has('negation')}")
@@ -104,17 +105,15 @@ def flags(links: Links) -> Iterator[Filter]:
 
 
 def presences(links: Links) -> Iterator[Filter]:
-    """ "With notes" and "no wins": whether a named column's cell has anything in it."""
+    """Propose filters on whether a named column's cell has anything in it: "with notes", or "no wins"."""
     for at in links.named:
         column, named = links.frame.columns[at], links.headings[at].words
         pairs: dict[tuple[str, str], tuple[Condition, Condition]] = {}
         if None in column.codes and not column.is_flag:
             pairs["filled", "blank"] = Is(at, frozenset(), negated=True), Is(at, frozenset())
         if column.is_amount and 0 in column.known:
-            pairs["some", "none"] = (
-                Between(at, math.ulp(0), math.inf, "over 0"),
-                Between(at, 0, 0, "0"),
-            )
+            positive = Between(at, math.ulp(0), math.inf, "over 0")
+            pairs["some", "none"] = positive, Between(at, 0, 0, "0")
         for (role, opposite_role), (condition, opposite) in pairs.items():
             yield make(links, condition, role, named)
             if links.has("negation"):

@@ -20,13 +20,13 @@ from qarac.tables.programs.proposals import Proposal
 TRAITS = 16_384
 MAX_TOKENS = 384
 
-_LONGEST_NAME = 48
-_LONGEST_SAMPLE = 22
-_STAND_INS = {Kind.NUMBER: "12", Kind.YEAR: "1990", Kind.DATE: "date", Kind.DURATION: "time"}
+_MAX_NAME_LENGTH = 48
+_MAX_SAMPLE_LENGTH = 22
+_PLACEHOLDERS = {Kind.NUMBER: "12", Kind.YEAR: "1990", Kind.DATE: "date", Kind.DURATION: "time"}
 
 
 class Inputs(NamedTuple):
-    """Numbers index the array before them, and 0 is padding.
+    """The ranker's inputs. `spans` indexes `pools`, `parts` indexes the parts, and 0 pads.
 
     Attributes:
         text: The question, and the table's title and columns with a sample cell of each.
@@ -44,8 +44,8 @@ class Inputs(NamedTuple):
 
 
 def inputs(tokenizer: Tokenizer, links: Links, proposals: Sequence[Proposal]) -> Inputs:
-    """The tokenizer must cut its texts to `MAX_TOKENS`."""
-    title = _short(links.title.replace("_", " "), 2 * _LONGEST_NAME)
+    """Encode a question's proposals for the ranker. The tokenizer must truncate to `MAX_TOKENS`."""
+    title = _short(links.title.replace("_", " "), 2 * _MAX_NAME_LENGTH)
     pieces = [f"{title}. " if title else "", *(_described(links, at) for at in links.columns)]
     ends = list(accumulate(map(len, pieces)))
     text = mark(tokenizer, (links.question.text, "".join(pieces)))
@@ -62,7 +62,7 @@ def inputs(tokenizer: Tokenizer, links: Links, proposals: Sequence[Proposal]) ->
     for place, column in enumerate(links.columns):
         pools[column] = tokens(1, [(ends[place], ends[place + 1])])
     numbers: dict[Part, int] = {Part(""): 0}
-    parts = [[numbers.setdefault(part, len(numbers)) for part in one.parts] for one in proposals]
+    parts = [[numbers.setdefault(part, len(numbers)) for part in row] for _, row, _ in proposals]
     for words in {part.words: None for part in numbers if part.words}:
         pools[words] = tokens(0, [links.question.words[at][2:] for at in words])
     rows = {key: row for row, key in enumerate(pools)}
@@ -77,13 +77,15 @@ def inputs(tokenizer: Tokenizer, links: Links, proposals: Sequence[Proposal]) ->
 
 
 def _described(links: Links, at: int) -> str:
-    """The sample is the value that the question names, if there is one."""
+    """Write a column's name with a sample cell, which is the value that the question names, if any."""
     column = links.frame.columns[at]
-    named = sorted((one for one in links.mentions if one.column == at), key=lambda one: -one.share)
-    code = min(named[0].codes) if named else next(iter(column.values), 0)
-    sample = column.texts[code] if named else _STAND_INS.get(column.kind, column.texts[code])
-    name = _short(column.name.replace("_", " "), _LONGEST_NAME)
-    return f"{name}: {column.style.before}{_short(sample, _LONGEST_SAMPLE)}{column.style.after}; "
+    mentions = (mention for mention in links.mentions if mention.column == at)
+    named = max(mentions, key=lambda mention: mention.share, default=None)
+    code = min(named.codes) if named else next(iter(column.values), 0)
+    sample = column.texts[code] if named else _PLACEHOLDERS.get(column.kind, column.texts[code])
+    name = _short(column.name.replace("_", " "), _MAX_NAME_LENGTH)
+    sample = _short(sample, _MAX_SAMPLE_LENGTH)
+    return f"{name}: {column.style.before}{sample}{column.style.after}; "
 
 
 def _short(text: str, limit: int) -> str:

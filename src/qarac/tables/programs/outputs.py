@@ -38,13 +38,13 @@ class Lookup:
 
 @dataclass(frozen=True, slots=True)
 class Count:
-    """Of the rows or, with a column, of its different values."""
+    """The number of rows or, given a column, of its distinct values."""
 
     column: int | None = None
 
     def run(self, frame: Frame, rows: Sequence[int]) -> Result:
         counted = "*" if self.column is None else f"DISTINCT code{self.column}"
-        return Result((str(_over(frame, rows, f"count({counted})")[0]),), rows)
+        return Result((str(_aggregate(frame, rows, f"count({counted})")[0]),), rows)
 
     def words(self, frame: Frame) -> str:
         if self.column is None:
@@ -54,7 +54,7 @@ class Count:
 
 @dataclass(frozen=True, slots=True)
 class Sum:
-    """Of a column, with another added to it or taken from it."""
+    """The sum of a column, plus that of an `other`, or the difference between the two if `is_gap`."""
 
     column: int
     other: int | None = None
@@ -66,7 +66,7 @@ class Sum:
         if total is None or other is None:
             return NOTHING
         total = EXACT.subtract(total, other).copy_abs() if self.is_gap else EXACT.add(total, other)
-        return Result((_style(frame, self.column, rows).write(total),), rows)
+        return _amount(frame, self.column, total, rows)
 
     def words(self, frame: Frame) -> str:
         names = " and ".join(frame.name(at) for at in (self.column, self.other) if at is not None)
@@ -78,12 +78,11 @@ class Average:
     column: int
 
     def run(self, frame: Frame, rows: Sequence[int]) -> Result:
-        total, count = _over(frame, rows, f"exact_sum(exact{self.column}), count(key{self.column})")
+        aggregates = f"exact_sum(exact{self.column}), count(key{self.column})"
+        total, count = _aggregate(frame, rows, aggregates)
         if not count:
             return NOTHING
-        return Result(
-            (_style(frame, self.column, rows).write(quotient(Decimal(total), count)),), rows
-        )
+        return _amount(frame, self.column, quotient(Decimal(total), count), rows)
 
     def words(self, frame: Frame) -> str:
         return f"average of {frame.name(self.column)}"
@@ -91,20 +90,18 @@ class Average:
 
 @dataclass(frozen=True, slots=True)
 class Spread:
-    """Between a column's highest and lowest cells."""
+    """The difference between a column's highest and lowest cells."""
 
     column: int
 
     def run(self, frame: Frame, rows: Sequence[int]) -> Result:
-        ends = [
-            _over(frame, rows, f"id, exact{self.column}, {end}(key{self.column})")
-            for end in ("max", "min")
-        ]
-        (top, highest, _), (bottom, lowest, _) = ends
+        exact, key = f"exact{self.column}", f"key{self.column}"
+        top, highest, _ = _aggregate(frame, rows, f"id, {exact}, max({key})")
+        bottom, lowest, _ = _aggregate(frame, rows, f"id, {exact}, min({key})")
         if highest is None:
             return NOTHING
         gap = EXACT.subtract(Decimal(highest), Decimal(lowest))
-        return Result((_style(frame, self.column, rows).write(gap),), sorted({top, bottom}))
+        return _amount(frame, self.column, gap, rows)._replace(rows=sorted({top, bottom}))
 
     def words(self, frame: Frame) -> str:
         return f"highest minus lowest {frame.name(self.column)}"
@@ -117,9 +114,8 @@ class Share:
     column: int | None
 
     def run(self, frame: Frame, rows: Sequence[int]) -> Result:
-        part, whole = (
-            _measure(frame, some, self.column) for some in (rows, Selection().rows(frame))
-        )
+        part = _measure(frame, rows, self.column)
+        whole = _measure(frame, Selection().rows(frame), self.column)
         if part is None or not whole:
             return NOTHING
         return Result((Style(after="%").write(quotient(100 * part, whole)),), rows)
@@ -147,16 +143,12 @@ class Leaders:
             f"WHERE id IN {chosen.text} AND item IS NOT NULL GROUP BY item"
         )
         values = (*chosen.values, self.ranks.first, self.ranks.last)
-        places = {
-            code: at
-            for at, (code,) in enumerate(frame.query(self.ranks.sql("size", groups), values))
-        }
+        ranked = frame.query(self.ranks.sql("size", groups), values)
+        places = {code: at for at, (code,) in enumerate(ranked)}
         column = frame.columns[self.column]
-        theirs = sorted(
-            (row for row in rows if column.codes[row] in places),
-            key=lambda row: places[column.codes[row]],
-        )
-        return Result(tuple(column.texts[code] for code in places), theirs)
+        used = [row for row in rows if column.codes[row] in places]
+        used.sort(key=lambda row: places[column.codes[row]])
+        return Result(tuple(column.texts[code] for code in places), used)
 
     def words(self, frame: Frame) -> str:
         size = "number of rows"
@@ -167,7 +159,7 @@ class Leaders:
 
 @dataclass(frozen=True, slots=True)
 class Contrast:
-    """Two sets of rows side by side, by a column's sum or by their number.
+    """A comparison of two sets of rows, by a column's sum or by their number.
 
     Attributes:
         sign: ">", "<" or "=" to be told whether that holds, or "-" for the difference.
@@ -192,16 +184,12 @@ class Contrast:
         if self.by_place and all(sides):
             first, second = (Decimal(side[0]) for side in sides)
         is_amount = self.column is None or frame.columns[self.column].is_amount
-        if (
-            first is None
-            or second is None
-            or not (is_amount or len(sides[0]) == len(sides[1]) == 1)
-        ):
+        is_comparable = is_amount or len(sides[0]) == len(sides[1]) == 1
+        if first is None or second is None or not is_comparable:
             return NOTHING
         used = sides[0] + sides[1]
         if self.sign == "-":
-            gap = EXACT.subtract(first, second).copy_abs()
-            return Result((_style(frame, self.column, used).write(gap),), used)
+            return _amount(frame, self.column, EXACT.subtract(first, second).copy_abs(), used)
         holds = {">": first > second, "<": first < second, "=": first == second}[self.sign]
         return Result((self.replies[not holds],), used)
 
@@ -236,21 +224,22 @@ class Holds:
 Output = Lookup | Count | Sum | Average | Spread | Share | Leaders | Contrast | Holds
 
 
-def _over(frame: Frame, rows: Sequence[int], aggregates: str) -> tuple[Any, ...]:
-    chosen = listed(rows)
-    found: tuple[Any, ...] = frame.query(
-        f"SELECT {aggregates} FROM t WHERE id IN {chosen.text}", chosen.values
-    )[0]
-    return found
+def _aggregate(frame: Frame, rows: Sequence[int], aggregates: str) -> tuple[Any, ...]:
+    ids, values = listed(rows)
+    return tuple(frame.query(f"SELECT {aggregates} FROM t WHERE id IN {ids}", values)[0])
 
 
 def _measure(frame: Frame, rows: Sequence[int], column: int | None) -> Decimal | None:
-    (size,) = _over(frame, rows, "count(*)" if column is None else f"exact_sum(exact{column})")
+    (size,) = _aggregate(frame, rows, "count(*)" if column is None else f"exact_sum(exact{column})")
     return None if size is None else Decimal(size)
 
 
+def _amount(frame: Frame, column: int | None, number: Decimal, rows: Sequence[int]) -> Result:
+    return Result((_style(frame, column, rows).write(number),), rows)
+
+
 def _style(frame: Frame, column: int | None, rows: Sequence[int]) -> Style:
-    """The column's own, unless these rows are in another currency or unit than most."""
+    """Return the column's style, adapted if these rows are in another currency or unit than most."""
     if column is None or frame.columns[column].kind is Kind.YEAR:
         return Style()
     style, units = frame.columns[column].style, frame.columns[column].units

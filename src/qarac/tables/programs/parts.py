@@ -11,7 +11,7 @@ from qarac.tables.questions.linking import name_terms
 from qarac.tables.questions.parsing import STOP, Question
 from qarac.text.words import terms
 
-MOST_COLUMNS = 24  # Of a wider table, those that the question names, and then the first.
+_MAX_COLUMNS = 24  # Of a wider table, those that the question names, and then the first.
 
 
 class Part(NamedTuple):
@@ -24,38 +24,34 @@ class Part(NamedTuple):
 
 
 class Links:
-    """A question beside a table.
-
-    Args:
-        label: What else the table goes by, such as its file's name.
+    """A question linked to a table's title, columns and values. `label` is its file's name, or the like.
 
     Attributes:
-        titled: The words that the title has.
-        columns: Those in play. Of them, `ordered` can be sorted, `amounts` can be added, and `named`
-            are in the question.
+        titled: The positions of the question's words that the title has.
+        columns: The columns that programs may use. Of them, `ordered` can be sorted, `amounts` can be
+            added, and `named` are in the question.
     """
 
     def __init__(self, question: Question, frame: Frame, label: str = "") -> None:
         self.question, self.frame = question, frame
         asked = {word.term for word in question.words} - STOP
-        is_telling = not asked.isdisjoint(set(name_terms(label)) - set(terms(frame.table.title)))
-        self.title = ", ".join(filter(None, [label * is_telling, *frame.table.title.split("\n")]))
+        uses_label = not asked.isdisjoint(set(name_terms(label)) - set(terms(frame.table.title)))
+        self.title = ", ".join(filter(None, [label * uses_label, *frame.table.title.split("\n")]))
         titled = set(name_terms(self.title))
         self.titled = {at for at, word in enumerate(question.words) if word.term in titled}
         self.headings = linking.headings(question, frame)
         found = linking.mentions(question, frame)
         holding = {mention.column for mention in found if mention.fit == "whole"}
         fits = ("whole", "part", "alike", "none")
-        by_need = sorted(
-            (
-                at
-                for at, column in enumerate(frame.columns)
-                if column.part_of is None or self.headings[at].fit == "whole"
-            ),
-            key=lambda at: 0 if at in holding or at == 0 else fits.index(self.headings[at].fit),
-        )
-        self.columns = sorted(by_need[:MOST_COLUMNS])
+        usable = [
+            at
+            for at, column in enumerate(frame.columns)
+            if column.part_of is None or self.headings[at].fit == "whole"
+        ]
+        usable.sort(key=lambda at: 0 if at in {0, *holding} else fits.index(self.headings[at].fit))
+        self.columns = sorted(usable[:_MAX_COLUMNS])
         self.mentions = [mention for mention in found if mention.column in self.columns]
+        self.whole_mentions = [mention for mention in self.mentions if mention.fit == "whole"]
         self.ordered = [at for at in self.columns if frame.columns[at].known]
         self.amounts = [at for at in self.ordered if frame.columns[at].is_amount]
         self.named = [at for at in self.columns if self.headings[at].words]
@@ -63,9 +59,8 @@ class Links:
     @property
     def linked(self) -> set[int]:
         """The words that the table has, and the numbers and dates that it could have."""
-        words = self.titled.union(
-            *(one.words for one in self.headings), *(one.words for one in self.mentions)
-        )
+        words = self.titled.union(*(heading.words for heading in self.headings))
+        words.update(*(mention.words for mention in self.mentions))
         if any(self.frame.columns[at].kind is Kind.DATE for at in self.ordered):
             words.update(*(period.words for period in self.question.periods))
         return words.union(*(number.words for number in self.question.numbers if self.ordered))
@@ -74,7 +69,7 @@ class Links:
         return any(cue in self.question.cues for cue in cues)
 
     def part(self, role: str, column: int | None, *traits: str, near: Iterable[int] = ()) -> Part:
-        """A use of a column. `near` are words from which the distance to its name is telling."""
+        """Make the part for a use of a column. The distance from its name to the words `near` is a trait."""
         if column is None:
             return Part(role, traits=traits)
         named = self.headings[column].words
@@ -107,20 +102,19 @@ class Links:
             traits.append("percent" if "%" in column.style.after else "unit")
         if heading.words:
             others = [self.headings[other] for other in self.named if other != at]
-            traits.append(
-                f"named {min(sum(min(other.words) < min(heading.words) for other in others), 2)}th"
-            )
+            earlier = sum(min(other.words) < min(heading.words) for other in others)
+            traits.append(f"named {min(earlier, 2)}th")
             if any(_outdoes(other, heading) for other in others):
                 traits.append("outdone")
-            if any(heading.words <= set(one.words) for one in self.mentions if one.fit == "whole"):
+            if any(heading.words <= set(mention.words) for mention in self.whole_mentions):
                 traits.append("named inside a value")
         elif not self.named:
             traits.append("none named")
-        if any(mention.column == at and mention.fit == "whole" for mention in self.mentions):
+        if any(mention.column == at for mention in self.whole_mentions):
             traits.append("holds a value")
         return tuple(traits)
 
 
-def _outdoes(one: linking.Heading, other: linking.Heading) -> bool:
-    is_fuller = one.fit == "whole" and other.fit != "whole"
-    return other.words < one.words or (other.words == one.words and is_fuller)
+def _outdoes(heading: linking.Heading, other: linking.Heading) -> bool:
+    is_fuller = heading.fit == "whole" and other.fit != "whole"
+    return other.words < heading.words or (other.words == heading.words and is_fuller)

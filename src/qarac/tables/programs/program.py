@@ -15,13 +15,13 @@ class Program(NamedTuple):
         return self.output.run(frame, self.selection.rows(frame))
 
     def words(self, frame: Frame) -> str:
-        """Such as "sum of Hours where Team is Design"."""
+        """Describe the program, as in "sum of Hours where Team is Design"."""
         separator = ", " if isinstance(self.output, Contrast) else " "
         return separator.join(filter(None, [self.output.words(frame), self.selection.words(frame)]))
 
     @property
     def value_columns(self) -> set[int]:
-        """Those whose cells make up the answer."""
+        """The columns whose cells make up the answer."""
         columns = {self.output.column}
         if isinstance(self.output, Sum):
             columns.add(self.output.other)
@@ -31,7 +31,7 @@ class Program(NamedTuple):
 
     @property
     def added_columns(self) -> set[int]:
-        """Those whose cells are added up or set against each other."""
+        """The columns whose cells are added up or compared with each other."""
         match self.output:
             case Lookup() | Count():
                 columns = {self.selection.order}
@@ -48,7 +48,7 @@ class Program(NamedTuple):
 
     @property
     def tested_columns(self) -> set[int]:
-        """Those that choose the rows."""
+        """The columns by which rows are chosen."""
         columns = {self.selection.order}
         for condition in self.conditions:
             columns.add(condition.column)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice, starmap
 from typing import NamedTuple
 
 from qarac.tables.programs import bounds, choices, filters, relations
@@ -13,15 +13,17 @@ from qarac.tables.programs.parts import Links, Part
 from qarac.tables.programs.program import Program
 from qarac.tables.programs.selections import Beside, Between, Condition, Is, Pick, Ranks, Selection
 
-_MOST_FILTERS = 60
-_MOST_GROUPS = 150
-_MOST_PROPOSALS = 12_000
+_MAX_FILTERS = 60
+_MAX_GROUPS = 150
+_MAX_PROPOSALS = 12_000
 
 Group = tuple[Filter, ...]
+_Picking = tuple[Pick | None, Choice]
+_Ending = tuple[Output, Choice]
 
 
 class Proposal(NamedTuple):
-    """`words` are those of the question that the program accounts for. No program is a refusal."""
+    """A candidate program, with its parts and the question's words that it uses. None means to refuse."""
 
     program: Program | None
     parts: tuple[Part, ...]
@@ -29,14 +31,13 @@ class Proposal(NamedTuple):
 
 
 def proposals(links: Links, given: Sequence[Condition] = ()) -> list[Proposal]:
-    """The first is the refusal. `given` are conditions that every program has."""
-    found = _filters(links)[:_MOST_FILTERS]
+    """Return the refusal, and then every candidate program. Each has the conditions that are `given`."""
+    found = _filters(links)[:_MAX_FILTERS]
     proposer = _Proposer(links, found, tuple(given))
-    programs = (
-        one for group in islice(proposer.groups(), _MOST_GROUPS) for one in proposer.of(*group)
-    )
+    groups = islice(proposer.groups(), _MAX_GROUPS)
+    programs = chain.from_iterable(starmap(proposer.of, groups))
     refusal = Part("refusal", traits=(f"filters {min(len(found), 3)}",))
-    return [Proposal(None, (refusal,)), *islice(programs, _MOST_PROPOSALS)]
+    return [Proposal(None, (refusal,)), *islice(programs, _MAX_PROPOSALS)]
 
 
 def _filters(links: Links) -> list[Filter]:
@@ -64,42 +65,40 @@ class _Proposer:
         self._aggregates = dict(choices.aggregates(links))
         self._leaders = dict(choices.leaders(links))
         self._comparisons = dict(choices.comparisons(links, found))
-        self._cue = links.question.leaning("extreme")[:1]
+        self._cue = links.question.cue_traits("extreme")[:1]
         self._leftover = cache(self._unused)
 
     def groups(self) -> Iterator[tuple[Group, int]]:
-        """Sets of filters that go together, the smallest first, with how many rows meet them."""
+        """Yield each set of compatible filters, the smallest first, with how many rows meet it."""
         queue: list[tuple[Group, int]] = [((), 0)]
         for group, start in queue:
             matched = Selection(self._conditions(group)).size(self._links.frame)
-            if matched or len(group) < 2 or all(map(_is_plain, group)):
+            if matched or len(group) < 2 or all(map(_is_certain, group)):
                 yield group, matched
                 queue += [
-                    ((*group, one), at + 1)
-                    for at, one in enumerate(self._filters[start:], start)
-                    if all(_go_together(one, other) for other in group)
-                    and (len(group) < 2 or all(map(_is_plain, (*group, one))))
+                    ((*group, added), at + 1)
+                    for at, added in enumerate(self._filters[start:], start)
+                    if all(_go_together(added, other) for other in group)
+                    and (len(group) < 2 or all(map(_is_certain, (*group, added))))
                 ]
 
     def of(self, group: Group, matched: int) -> Iterator[Proposal]:
-        conditions, own = self._conditions(group), tuple(one.part for one in group)
-        used = frozenset(at for one in group for at in one.words)
-        anchored = {one.anchor.column for one in conditions if isinstance(one, Beside)}
+        conditions, tests = self._conditions(group), [member.part for member in group]
+        used = frozenset(at for member in group for at in member.words)
+        anchored = {test.anchor.column for test in conditions if isinstance(test, Beside)}
         for (pick, by), (output, choice) in self._endings(group, matched):
             if used.isdisjoint(by.words) and used.isdisjoint(choice.words):
-                parts, words = (*own, *by.parts, *choice.parts), used | by.words | choice.words
+                parts, words = (*tests, *by.parts, *choice.parts), used | by.words | choice.words
                 columns = frozenset(part.column for part in parts) | anchored
-                shape = self._shape(group, matched, pick, by, output, choice)
+                shape = self._shape(group, matched, (pick, by), (output, choice))
                 parts += (*map(Part, shape), self._leftover(words, columns))
                 yield Proposal(Program(Selection(conditions, pick), output), parts, words)
 
     def _conditions(self, group: Group) -> tuple[Condition, ...]:
-        return (*self._given, *(one.condition for one in group))
+        return (*self._given, *(member.condition for member in group))
 
-    def _endings(
-        self, group: Group, matched: int
-    ) -> Iterator[tuple[tuple[Pick | None, Choice], tuple[Output, Choice]]]:
-        """Each pick, or none, with each output that can follow it."""
+    def _endings(self, group: Group, matched: int) -> Iterator[tuple[_Picking, _Ending]]:
+        """Pair each pick, or none, with each output that can follow it."""
         outputs = self._lookups | self._aggregates
         outputs |= self._leaders if matched > 1 else {}
         outputs |= self._comparisons if matched and len(group) < 2 else {}
@@ -107,31 +106,20 @@ class _Proposer:
             if matched != 1 or not _needs_several(item[0]):
                 yield (None, Choice()), item
         holds = {key: choice for key, choice in self._comparisons.items() if isinstance(key, Holds)}
-        sums = {
-            key: choice
-            for key, choice in self._aggregates.items()
-            if isinstance(key, Sum | Average)
-        }
+        sums = {key: c for key, c in self._aggregates.items() if isinstance(key, Sum | Average)}
         for pick, by in (self._picks | _nearest(group)).items() if matched > 1 else ():
             outputs = self._lookups | holds | (sums if pick.ranks.last > pick.ranks.first else {})
             yield from (((pick, by), item) for item in outputs.items())
 
-    def _shape(
-        self,
-        group: Group,
-        matched: int,
-        pick: Pick | None,
-        by: Choice,
-        output: Output,
-        choice: Choice,
-    ) -> Iterator[str]:
-        """The roles of the parts that say how the others fit together."""
+    def _shape(self, group: Group, matched: int, picking: _Picking, end: _Ending) -> Iterator[str]:
+        """Yield the roles of the extra parts that tell the ranker how the others fit together."""
+        (pick, by), (output, choice) = picking, end
         role, order = choice.parts[0].role, by.parts[0].role if pick else "unpicked"
-        kinds = "+".join(sorted(one.part.role.partition(" ")[0] for one in group))
+        kinds = "+".join(sorted(member.part.role.partition(" ")[0] for member in group))
         yield f"{role} of {self._links.size(matched)} {bool(pick)}"
         yield f"{role.partition(' ')[0]} {kinds} {order}"
         yield f"{role.partition(' ')[0]} {order.partition(' ')[0]} {self._cue}"
-        for condition in (one.condition for one in group):
+        for condition in (member.condition for member in group):
             if isinstance(condition, Beside) and output.column == condition.anchor.column:
                 yield f"{role} of anchor's column"
             if isinstance(condition, Is | Between) and output.column == condition.column:
@@ -142,38 +130,37 @@ class _Proposer:
             yield f"{role} of picked column"
 
     def _unused(self, words: frozenset[int], columns: frozenset[int | None]) -> Part:
-        """What the question names and a program leaves alone."""
+        """Make a part that counts the values, figures and columns that are named but not used."""
         links, question = self._links, self._links.question
         used = words.union(*(links.headings[at].words for at in columns if at is not None))
-        figures = [one.words for one in question.numbers if not one.text.isalpha()]
-        figures += [one.words for one in question.periods]
+        figures = [number.words for number in question.numbers if not number.text.isalpha()]
+        figures += [period.words for period in question.periods]
         named = {
-            "values": {frozenset(one.words) for one in links.mentions if one.fit == "whole"},
-            "figures": {frozenset(own) for own in figures if not links.titled.issuperset(own)},
-            "names": {one.words for one in links.headings if one.fit == "whole"},
+            "values": {frozenset(mention.words) for mention in links.whole_mentions},
+            "figures": {frozenset(span) for span in figures if not links.titled.issuperset(span)},
+            "names": {heading.words for heading in links.headings if heading.fit == "whole"},
         }
-        traits = (
-            f"{kind} {min(2, sum(map(used.isdisjoint, some)))}" for kind, some in named.items()
-        )
-        return Part("leftover", traits=tuple(traits))
+        counts = {kind: sum(map(used.isdisjoint, spans)) for kind, spans in named.items()}
+        return Part("leftover", traits=tuple(f"{kind} {min(2, n)}" for kind, n in counts.items()))
 
 
 def _nearest(group: Group) -> dict[Pick, Choice]:
-    """The row after another is the first of all those after it."""
+    """Pick the row next to an anchor: the row after another is the first of all those after it."""
     return {
-        Pick(one.condition.column, Ranks(one.condition.sign == "<")): Choice((Part("nearest"),))
-        for one in group
-        if isinstance(one.condition, Beside) and one.part.role.startswith("sequence")
+        Pick(condition.column, Ranks(condition.sign == "<")): Choice((Part("nearest"),))
+        for condition, _, part, _ in group
+        if isinstance(condition, Beside) and part.role.startswith("sequence")
     }
 
 
-def _is_plain(one: Filter) -> bool:
+def _is_certain(candidate: Filter) -> bool:
     """Whether a filter is so surely meant that it stays even where no row then matches."""
-    if one.part.role == "is":
-        return one.fit == "whole" or (one.fit == "part" and "share 0" not in one.part.traits)
-    if one.part.role == "cell =":
-        return one.fit in ("year", "day", "months")
-    return isinstance(one.condition, Between | Is) and one.part.role not in ("filled", "some")
+    role, fit = candidate.part.role, candidate.fit
+    if role == "is":
+        return fit == "whole" or (fit == "part" and "share 0" not in candidate.part.traits)
+    if role == "cell =":
+        return fit in ("year", "day", "months")
+    return isinstance(candidate.condition, Between | Is) and role not in ("filled", "some")
 
 
 def _go_together(one: Filter, other: Filter) -> bool:
@@ -188,7 +175,7 @@ def _go_together(one: Filter, other: Filter) -> bool:
 
 
 def _needs_several(output: Output) -> bool:
-    """Of one row, these would only repeat a lookup."""
+    """Whether an output would only repeat a lookup if it were given a single row."""
     match output:
         case Spread() | Average() | Sum(other=None) | Count(column=int()):
             return True

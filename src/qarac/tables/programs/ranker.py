@@ -22,17 +22,14 @@ DEFAULT = SHIPPED / "ranker-1"
 
 
 class Ranker:
-    """Args:
-    name: A folder that `qarac train ranker` wrote. The default is the shipped model.
-    """
+    """Scores programs. `name` is a folder that `qarac train ranker` wrote, or None for the shipped model."""
 
     def __init__(self, name: StrPath | None = None, runtime: Runtime | None = None) -> None:
-        self._folder = Path(name or DEFAULT)
-        self._source = Trained(self._folder, "ranker")
+        self._source = Trained(Path(name or DEFAULT), "ranker")
         self._runtime = runtime or Runtime()
 
     def chances(self, links: Links, proposals: Sequence[Proposal]) -> Floats:
-        """How likely each proposal is to be the one meant."""
+        """Return the probability that each proposal is the one meant."""
         text, pools, spans, traits, parts = inputs(self._network.tokenizer, links, proposals)
         (states,) = self._network.run([text], "states")
         head = self._head
@@ -53,18 +50,14 @@ class Ranker:
 
     @cached_property
     def _head(self) -> dict[str, Floats]:
-        tensors = saved_tensors(self._folder).items()
-        return {
-            name: value.astype(np.float32)
-            for name, value in tensors
-            if not name.startswith("base.")
-        }
+        tensors = saved_tensors(self._source.folder)
+        names = (name for name in tensors if not name.startswith("base."))
+        return {name: tensors[name].astype(np.float32) for name in names}
 
 
 def ranker_graph(graph: Graph, weights: Weights) -> None:
-    """states (batch, tokens, 5 × the head's width)."""
+    """Build the graph whose output is `states`, of shape (batch, tokens, 5 × the head's width)."""
     model = transformer(graph, weights.copy_of_base("base"))
-    states = model.encode(
-        graph.input("ids"), graph.input("types"), weights.config["qarac"].get("layers")
-    )
+    layers = weights.config["qarac"].get("layers")
+    states = model.encode(graph.input("ids"), graph.input("types"), layers)
     graph.output("states", model.dense(states, "views", exact=True))

@@ -1,4 +1,4 @@
-"""The half of a program that chooses rows. Each piece gives its SQL, and says itself in words."""
+"""The half of a program that chooses rows. Each piece gives its SQL, and describes itself in words."""
 
 import json
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from qarac.tables.cells.columns import Kind
 from qarac.tables.cells.frame import Frame
 
-_NAMED = 3
+_MAX_LISTED = 3
 _THAN = {">": "is above", "<": "is below", "=": "equals"}
 _IN_TIME = {">": "is after", "<": "is before", "=": "equals"}
 
@@ -24,7 +24,7 @@ def listed(numbers: Iterable[int]) -> Sql:
 
 @dataclass(frozen=True, slots=True)
 class Is:
-    """The cell is one of some values. With none, it is blank."""
+    """The condition that a cell is one of some values or, given none, that it is blank."""
 
     column: int
     codes: frozenset[int]
@@ -37,14 +37,14 @@ class Is:
 
     def words(self, frame: Frame) -> str:
         texts = [frame.columns[self.column].texts[code] for code in sorted(self.codes)] or ["blank"]
-        if len(texts) > _NAMED + 1:
-            texts[_NAMED:] = [f"{len(texts) - _NAMED:,} others"]
+        if len(texts) > _MAX_LISTED + 1:
+            texts[_MAX_LISTED:] = [f"{len(texts) - _MAX_LISTED:,} others"]
         return f"{frame.name(self.column)} is {'not ' * self.negated}{' or '.join(texts)}"
 
 
 @dataclass(frozen=True, slots=True)
 class Between:
-    """The cell lies in a range, ends included. `any_year` compares a date's month and day alone."""
+    """The condition that a cell is in a range, ends included. `any_year` ignores a date's year."""
 
     column: int
     low: float
@@ -62,7 +62,7 @@ class Between:
 
 @dataclass(frozen=True, slots=True)
 class Versus:
-    """The cell is above or below another of its row."""
+    """The condition that a cell is above or below another cell of its row."""
 
     column: int
     sign: str
@@ -77,7 +77,7 @@ class Versus:
 
 @dataclass(frozen=True, slots=True)
 class Beside:
-    """The row is compared with those of the `anchor`: in a column or, with None, by its place."""
+    """A condition that compares a row with the `anchor`'s rows: in a column or, with None, by position."""
 
     column: int | None
     sign: str
@@ -101,7 +101,7 @@ class Beside:
 
 @dataclass(frozen=True, slots=True)
 class Among:
-    """The row is one of some that were chosen by other means."""
+    """The condition that a row is one of some that were chosen by other means."""
 
     rows: frozenset[int]
     wording: str
@@ -127,7 +127,7 @@ class Ranks:
     last: int = 1
 
     def sql(self, key: str, source: str) -> str:
-        """The `item`s of a query, in order. It takes `first` and `last` after the query's values."""
+        """Wrap a query to give its `item`s in these places. Bind `first` and `last` after its own values."""
         rank = "rank" if self.first == 1 else "dense_rank"
         place = f"{rank}() OVER (ORDER BY {key} {'DESC' * self.descending}) AS place"
         return (
@@ -173,7 +173,7 @@ class Selection:
         return [row for (row,) in found]
 
     def size(self, frame: Frame) -> int:
-        """How many rows meet the conditions."""
+        """Count the rows that meet the conditions."""
         test, values = self._test(frame)
         return int(frame.query(f"SELECT count(*) FROM t WHERE {test}", values)[0][0])
 
@@ -197,7 +197,7 @@ class Selection:
 
 
 def _names_summary(frame: Frame, condition: Condition) -> bool:
-    """A value's code is its first row, and a summary comes after the rows that share its values."""
+    """Whether a condition names total rows. A value's code is its first row, and totals follow the data."""
     if not isinstance(condition, Is) or condition.negated:
         return False
     return bool(condition.codes) and condition.codes <= frame.summaries

@@ -1,4 +1,4 @@
-"""Questions that lean on the answer before them."""
+"""Follow-up questions, which depend on the previous question or on the rows of its answer."""
 
 import base64
 import re
@@ -15,18 +15,20 @@ from qarac.tables.programs.parts import Links
 from qarac.tables.programs.selections import Among, Condition
 from qarac.tables.questions.parsing import Question
 
-_BACK = re.compile(
+_REFERS_BACK = re.compile(
     r"(?i)\b(?:those|these|them|they|their|theirs|it|its|he|she|his|her|him|ones|which one|of which|"
     r"th(?:is|at)(?! (?:is|are|was|were|has|have|had|table|sheet|list|chart)\b))\b"
 )
-_AFRESH = re.compile(r"(?i)\b(?:overall|whole|entire|other|else|same|before|after|next|previous)\b")
+_STARTS_AFRESH = re.compile(
+    r"(?i)\b(?:overall|whole|entire|other|else|same|before|after|next|previous)\b"
+)
 _ELLIPSIS = re.compile(
     r"(?i)(?:(?:and |ok,? )?(?:what|how) about|and|same for|now) (?!wh|how)(?P<rest>.+?)\W*"
 )
 
 
 class Earlier(NamedTuple):
-    """The question before, and the table and rows of its answer."""
+    """The previous question, with the table and the rows of its answer."""
 
     question: str
     digest: str
@@ -38,6 +40,7 @@ class Earlier(NamedTuple):
 
 
 def pack(outline: Outline, rows: Sequence[int]) -> str:
+    """Encode a table's identity and some of its rows as the string in `Working.selection`."""
     chosen = np.zeros(max(rows, default=0) + 1, np.bool_)
     chosen[list(rows)] = True
     bits = base64.b64encode(zlib.compress(np.packbits(chosen).tobytes())).decode()
@@ -51,7 +54,7 @@ def unpack(working: Working) -> Earlier:
 
 
 def resolve(links: Links, earlier: Earlier, label: str) -> tuple[Links, list[Condition]]:
-    """The question in full, and the condition that keeps it to the earlier rows if it means those."""
+    """Return the follow-up in full, and a condition that keeps it to the earlier rows if it means those."""
     frame = links.frame
     if whole := _completed(links, earlier.question):
         return Links(Question(whole), frame, label), []
@@ -63,45 +66,37 @@ def resolve(links: Links, earlier: Earlier, label: str) -> tuple[Links, list[Con
 def _means_rows(links: Links, rows: frozenset[int]) -> bool:
     text, columns = links.question.text, links.frame.columns
     found: dict[range, bool] = {}
-    for mention in (one for one in links.mentions if one.fit == "whole"):
+    for mention in links.whole_mentions:
         is_inside = any(columns[mention.column].codes[row] in mention.codes for row in rows)
         found[mention.words] = found.get(mention.words, False) or is_inside
-    if len(rows) > 1 and _BACK.search(text):
+    if len(rows) > 1 and _REFERS_BACK.search(text):
         return True
-    if _AFRESH.search(text) or not all(found.values()):
+    if _STARTS_AFRESH.search(text) or not all(found.values()):
         return False
-    return (
-        len(rows) > 1
-        or not (found or links.has("extreme", "comparison"))
-        or bool(_BACK.search(text))
-    )
+    is_specific = found or links.has("extreme", "comparison")
+    return len(rows) > 1 or not is_specific or bool(_REFERS_BACK.search(text))
 
 
 def _completed(links: Links, before: str) -> str | None:
-    """ "What about March?" is the question before, with March in place of its month."""
-    if not (short := _ELLIPSIS.fullmatch(links.question.text)):
-        return None
-    new = dict(_values(links.frame, short["rest"]))
-    if not new:
+    """Expand "What about March?" into the previous question, with March in place of its month."""
+    ellipsis = _ELLIPSIS.fullmatch(links.question.text)
+    if not ellipsis or not (new := dict(_values(links.frame, ellipsis["rest"]))):
         return None
     old = dict(_values(links.frame, before))
     for kind, text in new.items():
-        before = (
-            before.replace(old[kind], text)
-            if kind in old
-            else f"{before.rstrip('?. ')} for {text}?"
-        )
+        extended = f"{before.rstrip('?. ')} for {text}?"
+        before = before.replace(old[kind], text) if kind in old else extended
     return before
 
 
 def _values(frame: Frame, text: str) -> Iterator[tuple[object, str]]:
-    """The values that a text names, each with its column or its kind. The best of a kind is last."""
+    """Yield the values that a text names, each after its column or its kind. The best of a kind is last."""
     question = Question(text)
     dated = {at for period in question.periods for at in period.words}
     for number in question.numbers:
         if number.words.start not in dated and not number.text.isalpha():
             yield "number", number.text
-    for mention in sorted(Links(question, frame).mentions, key=lambda one: one.share):
+    for mention in sorted(Links(question, frame).mentions, key=lambda mention: mention.share):
         if dated.isdisjoint(mention.words) and mention.share >= 1 / 3:
             yield mention.column, question.quote(mention.words)
     yield from (("period", period.text) for period in question.periods)

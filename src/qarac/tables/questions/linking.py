@@ -10,15 +10,15 @@ from qarac.tables.questions.parsing import STOP, Question
 from qarac.text.lexicon import LISTS
 from qarac.text.words import terms
 
-_MOST_MENTIONS = 14
-_SHORTEST_PREFIX = 3
-_ALIKE = {
+_MAX_MENTIONS = 14
+_MIN_PREFIX_LENGTH = 3
+_SYNONYMS = {
     term: frozenset(terms(group))
     for group in re.split(r"[|\n]", LISTS["table_synonyms"])
     for term in terms(group)
     if len(term) > 1
 }
-_OF_A_PLACE = ("n", "an", "ian", "es", "ish", "i")
+_NATIONALITY_ENDINGS = ("n", "an", "ian", "es", "ish", "i")
 
 
 class Mention(NamedTuple):
@@ -53,12 +53,12 @@ def headings(question: Question, frame: Frame) -> list[Heading]:
 
 def _heading(question: Question, name: str) -> Heading:
     wanted = set(name_terms(re.sub(r"(?<=\w) ?\(.*\)", "", name)))
-    telling = set(name_terms(name)) - STOP or wanted
-    same = {at: word.term for at, word in enumerate(question.words) if word.term in telling}
+    content = set(name_terms(name)) - STOP or wanted
+    same = {at: word.term for at, word in enumerate(question.words) if word.term in content}
     alike = {
         at
         for at, word in enumerate(question.words)
-        if word.term not in STOP and any(_is_alike(word.term, term) for term in telling)
+        if word.term not in STOP and any(_is_alike(word.term, term) for term in content)
     }
     if same:
         fit = "whole" if wanted - STOP <= set(same.values()) else "part"
@@ -68,16 +68,16 @@ def _heading(question: Question, name: str) -> Heading:
 
 def _is_alike(word: str, term: str) -> bool:
     short, long = sorted((word, term), key=len)
-    is_start = len(short) >= _SHORTEST_PREFIX and long.startswith(short) and short.isalpha()
-    return is_start or term in _ALIKE.get(word, ())
+    is_start = len(short) >= _MIN_PREFIX_LENGTH and long.startswith(short) and short.isalpha()
+    return is_start or term in _SYNONYMS.get(word, ())
 
 
 def mentions(question: Question, frame: Frame) -> list[Mention]:
-    """The most telling ones, in the question's order."""
+    """Find the values that the question names, and return the most specific in the question's order."""
     found = [*_literal(question, frame), *_alike(question, frame)]
-    kept = [one for one in found if not any(_hides(other, one) for other in found)]
-    kept.sort(key=lambda one: (one.fit != "whole", -len(one.words), -one.share))
-    return sorted(kept[:_MOST_MENTIONS], key=lambda one: one.words.start)
+    kept = [mention for mention in found if not any(_hides(other, mention) for other in found)]
+    kept.sort(key=lambda mention: (mention.fit != "whole", -len(mention.words), -mention.share))
+    return sorted(kept[:_MAX_MENTIONS], key=lambda mention: mention.words.start)
 
 
 def _hides(longer: Mention, shorter: Mention) -> bool:
@@ -91,8 +91,8 @@ def _literal(question: Question, frame: Frame) -> Iterator[Mention]:
     runs: dict[tuple[range, int], dict[int, float]] = defaultdict(dict)
     asked = [word.term for word in question.words]
     for at, term in enumerate(asked):
-        is_telling = term not in STOP or _stands_out(question, at)
-        for column, code, cell in frame.postings.get(term, ()) if is_telling else ():
+        is_content = term not in STOP or _stands_out(question, at)
+        for column, code, cell in frame.postings.get(term, ()) if is_content else ():
             words = _longest_run(asked, at, cell)
             share = len(words) / len(cell)
             if share == 1 or term not in STOP:
@@ -106,12 +106,12 @@ def _literal(question: Question, frame: Frame) -> Iterator[Mention]:
 
 
 def _alike(question: Question, frame: Frame) -> Iterator[Mention]:
-    """ "Won" for "W 21–14", and "Brazilian" for "Brazil"."""
+    """Find values by a synonym or a nationality: "won" for "W 21–14", and "Brazilian" for "Brazil"."""
     for at, word in enumerate(question.words):
-        places = {word.term.removesuffix(ending) for ending in _OF_A_PLACE}
+        places = {word.term.removesuffix(ending) for ending in _NATIONALITY_ENDINGS}
         places = {stem + end for stem in places - {word.term} if len(stem) > 3 for end in ("", "i")}
         shares: dict[int, dict[int, float]] = defaultdict(dict)
-        for term in sorted({*_ALIKE.get(word.term, ()), *places} - {word.term}):
+        for term in sorted({*_SYNONYMS.get(word.term, ()), *places} - {word.term}):
             for column, code, cell in frame.postings.get(term, ()) if word.term not in STOP else ():
                 if len(term) > 1 or (cell[0] == term and not "".join(cell[1:2]).isalpha()):
                     shares[column][code] = 1 / len(cell)
@@ -133,21 +133,20 @@ def _longest_run(asked: list[str], at: int, cell: list[str]) -> range:
             back = forth = 0
             while back < min(at, place) and asked[at - back - 1] == cell[place - back - 1]:
                 back += 1
-            while (
-                asked[at + forth : at + forth + 1] == cell[place + forth : place + forth + 1] != []
-            ):
+            room = min(len(asked) - at, len(cell) - place)
+            while forth < room and asked[at + forth] == cell[place + forth]:
                 forth += 1
             longest = max(longest, range(at - back, at + forth), key=len)
     return longest
 
 
 def _trimmed(asked: list[str], words: range) -> range:
-    telling = [at for at in words if asked[at] not in STOP]
-    return range(telling[0], telling[-1] + 1)
+    content = [at for at in words if asked[at] not in STOP]
+    return range(content[0], content[-1] + 1)
 
 
 def _as_typed(question: Question, frame: Frame, column: int, codes: list[int]) -> frozenset[int]:
-    """ "C", "C#" and "C++" have the same terms. The longest that the question has is the one."""
+    """Choose among values with the same terms, such as "C" and "C++": the longest that the question has."""
     texts = {code: frame.columns[column].texts[code].casefold() for code in codes}
     if not any(text.endswith(("#", "+", "-")) for text in texts.values()):
         return frozenset(codes)

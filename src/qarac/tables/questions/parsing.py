@@ -8,21 +8,14 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from qarac.text import lexicon
 from qarac.text.dates import Date, dates
-from qarac.text.lexicon import (
-    COMPARATIVES,
-    DOWNWARD,
-    STOP_WORDS,
-    SUPERLATIVES,
-    UPWARD,
-    any_of,
-    word_set,
-)
+from qarac.text.lexicon import COMPARATIVES, DOWNWARD, SUPERLATIVES, UPWARD, any_of, word_set
 from qarac.text.numbers import EXACT, numbers
 from qarac.text.questions import is_polar
 from qarac.text.words import terms
 
-STOP = frozenset(terms(" ".join([*STOP_WORDS, *word_set("pronouns"), "than not no t"])))
+STOP = frozenset(terms(" ".join(lexicon.STOP_WORDS | word_set("pronouns", "table_stop_words"))))
 
 # A program that needs one of these is proposed only when the question has it.
 CUES = {
@@ -46,11 +39,11 @@ CUES = {
     "several": r"and|both|plus|combined|together",
 }
 
-_WAY = rf"{any_of(COMPARATIVES)}|before|after|above|below|over|under|(?:in|de)creased?"
-_EITHER_WAY = re.compile(rf"(?i)\b({_WAY})(?: \w+)?(?: or |/)({_WAY})\b")
+_DIRECTION = rf"{any_of(COMPARATIVES)}|before|after|above|below|over|under|(?:in|de)creased?"
+_EITHER_WAY = re.compile(rf"(?i)\b({_DIRECTION})(?: \w+)?(?: or |/)({_DIRECTION})\b")
 _CUES = {name: re.compile(rf"(?i)\b(?:{pattern})\b") for name, pattern in CUES.items()}
-_MOST_FIGURES = 10
-_ASKING = ("which", "what", "many", "much", "who", "whose", "when", "where", "long", "why")
+_MAX_FIGURES = 10
+_QUESTION_WORDS = word_set("question_words")
 _WORD = re.compile(r"[^\W_]+")
 _PART_OF_YEAR = re.compile(
     r"(?i)\b(?:(?P<letter>[QH])(?P<number>[1-4])|(?P<place>first|second|third|fourth|last|[1-4](?:st|nd|rd|th))"
@@ -66,7 +59,7 @@ class Word(NamedTuple):
 
 
 class Number(NamedTuple):
-    """`width` is 10 for "the 1990s", and else 0."""
+    """A number in a question. `width` is the years that it spans: 10 for "the 1990s", and usually 0."""
 
     words: range
     text: str
@@ -76,7 +69,7 @@ class Number(NamedTuple):
 
 
 class Period(NamedTuple):
-    """From one date to another, which is the same for a single day."""
+    """A range of dates in a question. For a single day, `first` and `last` are the same."""
 
     words: range
     text: str
@@ -86,7 +79,7 @@ class Period(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
-    """Parts of it are named by ranges of its `words`."""
+    """A parsed question. Its parts are given as ranges of positions in `words`."""
 
     text: str
 
@@ -105,45 +98,44 @@ class Question:
     @cached_property
     def numbers(self) -> list[Number]:
         found = []
-        for span, value, is_ordinal, _ in islice(numbers(self.text), _MOST_FIGURES):
+        for span, value, is_ordinal, _ in islice(numbers(self.text), _MAX_FIGURES):
             text = self.text[slice(*span)]
             is_era = text.lower().endswith("s") and 1000 <= value < 2100
             width = is_era * (100 if value % 100 == 0 and value < 2000 else 10)
-            found.append(
-                Number(self._covering(*span), text, EXACT.add(value, 0), is_ordinal, width)
-            )
+            words = self._covering(*span)
+            found.append(Number(words, text, EXACT.add(value, 0), is_ordinal, width))
         return found
 
     @cached_property
     def periods(self) -> list[Period]:
         found = [*self._dates(), *self._parts_of_years()]
-        return sorted(found, key=lambda period: period.words.start)[:_MOST_FIGURES]
+        return sorted(found, key=lambda period: period.words.start)[:_MAX_FIGURES]
 
     @cached_property
     def asking(self) -> tuple[int, str]:
-        """The word that asks, such as "who" or "many", and its place."""
+        """The position and the text of the question word, such as "who" or "many"."""
         words = [word.text.lower() for word in self.words]
-        found = ((at, word) for at, word in enumerate(words) if word in _ASKING)
+        found = ((at, word) for at, word in enumerate(words) if word in _QUESTION_WORDS)
         return next(found, (0, "whether" if self.replies else ""))
 
-    def leaning(self, cue: str, near: Iterable[int] = ()) -> tuple[str, ...]:
-        """The cue's word that is nearest to some others, and whether it points up or down."""
+    def cue_traits(self, cue: str, near: Iterable[int] = ()) -> tuple[str, ...]:
+        """Return two traits for the ranker: the cue word that is nearest to `near`, and its direction."""
         places = [words.start for words in self.cues.get(cue, ())]
         if not places:
             return ()
         at = min(places, key=lambda at: min((abs(at - other) for other in near), default=at))
         word = self.words[at].text.lower()
-        before = [one.text.lower() for one in self.words[max(at - 4, 0) : at] if word == "than"]
-        word = next((one for one in reversed(before) if one in UPWARD | DOWNWARD), word)
-        return (
-            f"cue {word}",
-            f"cue {'up' if word in UPWARD else 'down' if word in DOWNWARD else 'other'}",
-        )
+        if word == "than":
+            before = (other.text.lower() for other in reversed(self.words[max(at - 4, 0) : at]))
+            word = next((other for other in before if other in UPWARD | DOWNWARD), word)
+        direction = "up" if word in UPWARD else "down" if word in DOWNWARD else "other"
+        return f"cue {word}", f"cue {direction}"
 
     @property
     def figures(self) -> frozenset[int]:
-        """The words of its numbers and periods."""
-        spans = [one.words for one in self.numbers] + [one.words for one in self.periods]
+        """The positions of the words in the question's numbers and periods."""
+        spans = [number.words for number in self.numbers]
+        spans += [period.words for period in self.periods]
         return frozenset(at for words in spans for at in words)
 
     @property

@@ -14,14 +14,14 @@ from qarac.tables.questions.parsing import STOP, Question
 from qarac.tables.questions.unlinked import content_terms
 from qarac.text.words import terms
 
-_DEPTH = 40
-_ROUNDS = 3
-_GENERAL_WEIGHT = 0.3
+_SEARCH_DEPTH = 40
+_MAX_SEARCHES = 3
+_GENERAL_WORD_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
 class Lead:
-    """A table, with the files that hold it."""
+    """A candidate table, with the files that hold it."""
 
     outline: Outline
     files: tuple[File, ...]
@@ -32,7 +32,7 @@ class Lead:
 
 
 class Router:
-    """Search finds rows, and a row leads to its table and to the others of its document.
+    """Finds candidate tables: search finds rows, and a row leads to every table of its document.
 
     A share is how much of the question something holds, general words counting for less. The
     number in "over 200" doesn't count, since no cell need have it.
@@ -41,51 +41,51 @@ class Router:
     def __init__(self, retrieval: Retrieval, question: Question) -> None:
         self._retrieval, self._question = retrieval, question
         self._outlines = cache(retrieval.store.outlines)
-        strong = content_terms(question)
-        limits = {at for one in question.numbers if signs(question, one.words) for at in one.words}
+        content = content_terms(question)
+        numbers = (number.words for number in question.numbers)
+        limits = {at for words in numbers if signs(question, words) for at in words}
         self._weights = {
-            at: 1.0 if at in strong else _GENERAL_WEIGHT
+            at: 1.0 if at in content else _GENERAL_WORD_WEIGHT
             for at, word in enumerate(question.words)
             if word.term not in STOP and at not in limits
         }
 
     @cached_property
     def passages(self) -> dict[Evidence, Lead | None]:
-        """Each with the table of which it is a row.
+        """The passages that search found, each with the table of which it is a row, or None.
 
         A long table can fill the results, so the search is then made again without its document.
         """
         passages: dict[Evidence, Lead | None] = {}
         search = self._retrieval
-        for _ in range(_ROUNDS):
-            found = {one: self.lead(one) for one in search.top(_DEPTH)}
+        for _ in range(_MAX_SEARCHES):
+            found = {evidence: self.lead(evidence) for evidence in search.top(_SEARCH_DEPTH)}
             passages |= found
             leads = [lead for lead in found.values() if lead]
-            if len(found) < _DEPTH or 2 * len(leads) < _DEPTH:
+            if len(found) < _SEARCH_DEPTH or 2 * len(leads) < _SEARCH_DEPTH:
                 break
             crowding = {file for lead in leads for file in lead.files}
             search = search.among(set(search.files()) - crowding)
         return passages
 
     def tables(self) -> dict[Lead, float]:
-        """With their shares, by their names and by the rows that were found. The best is first."""
+        """Return the candidate tables, best first, each with the share that its names and found rows hold."""
         rows: dict[Lead, list[str]] = defaultdict(list)
         for evidence, lead in self.passages.items():
             if lead:
                 rows[lead] += terms(evidence.passage.text)
         documents = dict.fromkeys(lead.files for lead in rows)
+        siblings = [lead for files in documents for lead in self._leads(files)]
         shares = {}
-        for lead in dict.fromkeys(
-            [*rows, *(one for files in documents for one in self._leads(files))]
-        ):
+        for lead in dict.fromkeys([*rows, *siblings]):
             names = " ".join([lead.label, lead.outline.title, *lead.outline.headers])
             shares[lead] = self._share_of(name_terms(names) + rows[lead])
         return dict(sorted(shares.items(), key=lambda item: -item[1]))
 
     def prose(self) -> float:
-        """The largest share of any passage that is no row."""
+        """Return the largest share of any found passage that is not a table's row, or -1 if there is none."""
         found = (evidence for evidence, lead in self.passages.items() if not lead)
-        texts = (f"{one.files[0].path.stem} {one.passage.with_context}" for one in found)
+        texts = (f"{hit.files[0].path.stem} {hit.passage.with_context}" for hit in found)
         return max((self._share_of(terms(text)) for text in texts), default=-1.0)
 
     def share(self, words: Iterable[int]) -> float:
@@ -97,10 +97,12 @@ class Router:
         return self.share(at for at, word in enumerate(self._question.words) if word.term in held)
 
     def lead(self, evidence: Evidence) -> Lead | None:
-        """The table of which a passage is a row."""
+        """Return the table of which a passage is a row, if it is one."""
         offset = evidence.passage.sentences[-1].start
-        leads = self._leads(evidence.files)
-        return next((one for one in leads if one.outline.start <= offset < one.outline.end), None)
+        for lead in self._leads(evidence.files):
+            if lead.outline.start <= offset < lead.outline.end:
+                return lead
+        return None
 
     def _leads(self, files: tuple[File, ...]) -> list[Lead]:
         return [Lead(outline, files) for outline in self._outlines(files[0].digest or "")]

@@ -7,47 +7,41 @@ from qarac.tables.engine import Solution
 from qarac.tables.programs.outputs import Leaders
 from qarac.tables.programs.parts import Links
 from qarac.tables.questions.parsing import STOP, Question
-from qarac.text.lexicon import LISTS
+from qarac.text.lexicon import LISTS, any_of, word_set
 from qarac.text.words import terms
 
 _NOUNS = frozenset(terms(LISTS["table_nouns"]))
 _GENERAL = _NOUNS.union(terms(LISTS["table_operations"]))
 
-_PREPOSITION = "for|in|on|at|from|by|to|with|of|during|between|than|about"
-_NEW_CLAUSE = "is|are|was|were|do|does|did|has|have|had|that|which|who"
-_OBJECT = re.compile(
-    rf"(?<!number )\b(?:{_PREPOSITION})(?: (?!(?:{_NEW_CLAUSE})\b)\S+){{0,3}} \W?$"
-)
+_PREPOSITION = any_of(word_set("table_prepositions"))
+_CLAUSE = any_of(word_set("clause_openers"))
+_OBJECT = re.compile(rf"(?<!number )\b(?:{_PREPOSITION})(?: (?!(?:{_CLAUSE})\b)\S+){{0,3}} \W?$")
 _QUOTED = re.compile(r"[\"“][^\"”]*[\"”]")
 
 
 def _is_bare_object(question: Question, at: int) -> bool:
-    """Even a general word is a value in "the hours for sales"."""
+    """Whether a general noun ends the question after a preposition, as in "the hours for sales"."""
     before, word = question.words[max(at - 1, 0)], question.words[at]
     is_last = at == len(question.words) - 1
     return is_last and before.term in ("for", "in", "on", "at", "from") and word.term in _NOUNS
 
 
 def content_terms(question: Question) -> dict[int, str]:
-    """The terms that say what a question is about, rather than what to do with it."""
-    cued = {
-        at for spans in question.cues.values() for words in spans if len(words) < 3 for at in words
-    }
+    """Return, by position, the terms that say what a question is about, rather than what to compute."""
+    cues = (words for spans in question.cues.values() for words in spans)
+    cued = {at for words in cues if len(words) < 3 for at in words}
     cued |= {at for number in question.numbers if number.text[0].isalpha() for at in number.words}
-    return {
-        at: word.term
-        for at, word in enumerate(question.words)
-        if word.term not in STOP
-        and (
-            _is_name(question, at)
-            or _is_bare_object(question, at)
-            or not (at in cued or word.term in _GENERAL)
-        )
-    }
+    content = {}
+    for at, word in enumerate(question.words):
+        is_specific = at not in cued and word.term not in _GENERAL
+        is_value = _is_name(question, at) or _is_bare_object(question, at)
+        if word.term not in STOP and (is_specific or is_value):
+            content[at] = word.term
+    return content
 
 
 def unlinked_words(links: Links, solution: Solution) -> range | None:
-    """Words that forbid an answer, because it would be to a wider question than the one asked.
+    """Find words that the solution ignores, which make it the answer to a wider question than was asked.
 
     Those are a name, a number or a preposition's object; and any word at all, if the answer is made
     from the whole table.
@@ -59,12 +53,8 @@ def unlinked_words(links: Links, solution: Solution) -> range | None:
         if all(codes[row] in mention.codes for row in rows):
             known.update(mention.words)
     program = solution.program
-    is_whole = (
-        len(rows) > 1
-        and not program.conditions
-        and not program.selection.pick
-        and not isinstance(program.output, Leaders)
-    )
+    is_narrowed = program.conditions or program.selection.pick
+    is_whole = len(rows) > 1 and not is_narrowed and not isinstance(program.output, Leaders)
     loose = content_terms(question).keys() - known
     named = {at for heading in links.headings for at in heading.words}
     for is_loose, run in groupby(range(len(question.words)), loose.__contains__):
@@ -72,20 +62,15 @@ def unlinked_words(links: Links, solution: Solution) -> range | None:
         words = range(at[0], at[-1] + 1)
         is_unit = at[0] - 1 in named and question.quote(words).endswith("s")  # As in "gold medals".
         is_object = not is_unit and _OBJECT.search(question.before(words))
-        if is_loose and (
-            (is_whole and not is_unit)
-            or is_object
-            or any(_is_name(question, word) for word in words)
-        ):
+        has_name = any(_is_name(question, word) for word in words)
+        if is_loose and ((is_whole and not is_unit) or is_object or has_name):
             return words
     return None
 
 
 def _is_name(question: Question, at: int) -> bool:
     word = question.words[at]
-    is_shouted = sum(one.text[0].isupper() for one in question.words) == len(question.words)
+    is_shouted = all(other.text[0].isupper() for other in question.words)
     is_capital = at > 0 and word.text[0].isupper() and not is_shouted
-    is_quoted = any(
-        found.start() < word.start < found.end() for found in _QUOTED.finditer(question.text)
-    )
+    is_quoted = any(q.start() < word.start < q.end() for q in _QUOTED.finditer(question.text))
     return is_capital or is_quoted or any(map(str.isdigit, word.text))
