@@ -1,1 +1,1 @@
-"""Whether statements agree: the verifier, `check` and `conflicts`."""
+"""Whether statements agree: `check`, `conflicts`, and the judge that both use."""

@@ -11,7 +11,7 @@ Quantity = Amount | Moment
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
-    """A claim, set beside some evidence.
+    """How a claim's numbers and dates compare with those of some evidence.
 
     Attributes:
         claim: With each quantity that the evidence shares spelled as the evidence spells it, and the
@@ -30,18 +30,18 @@ class Alignment:
 
 def align(evidence: str, claim: str) -> Alignment:
     given, claimed = quantities(evidence), quantities(claim)
-    spare = [mine for mine in given if not any(map(mine.agrees, claimed))]
+    unmatched = [fact for fact in given if not any(map(fact.agrees, claimed))]
     clashing: list[Quantity] = []
     exceeds = False
     for quantity in reversed(claimed):
         wording = None
-        if agreeing := [mine for mine in given if mine.agrees(quantity)]:
-            agreeing.sort(key=lambda mine: (not quantity.implies(mine), not mine.implies(quantity)))
-            exceeds |= not any(mine.implies(quantity) for mine in agreeing)
-            spellings = [evidence[slice(*mine.span)] for mine in agreeing]
+        if agreeing := [fact for fact in given if fact.agrees(quantity)]:
+            agreeing.sort(key=lambda fact: (not quantity.implies(fact), not fact.implies(quantity)))
+            exceeds |= not any(fact.implies(quantity) for fact in agreeing)
+            spellings = [evidence[slice(*fact.span)] for fact in agreeing]
             wording = None if claim[slice(*quantity.span)] in spellings else spellings[0]
         else:
-            rival = next((mine for mine in spare if mine.measures_as(quantity)), None)
+            rival = next((fact for fact in unmatched if fact.measures_as(quantity)), None)
             clashing += [quantity] * (rival is not None)
             exceeds = True
             wording = rival.restate(quantity) if isinstance(rival, Amount) else None
@@ -55,7 +55,7 @@ def align(evidence: str, claim: str) -> Alignment:
 
 @lru_cache(maxsize=4096)
 def quantities(text: str) -> tuple[Quantity, ...]:
-    """In the order of the text. Four digits are a year unless a unit follows them."""
+    """Find a text's amounts and dates, in order. Four digits are a year unless a unit follows them."""
     found = list(amounts(text))
     measured = {amount.span[0] for amount in found if amount.unit}
     dates = [
@@ -63,13 +63,6 @@ def quantities(text: str) -> tuple[Quantity, ...]:
         for moment in moments(text)
         if not (text[slice(*moment.span)].isdigit() and moment.span[0] in measured)
     ]
-    outside = [
-        amount
-        for amount in found
-        if not any(
-            start < amount.span[1] and amount.span[0] < end
-            for start, end in (date.span for date in dates)
-        )
-    ]
-    everything: list[Quantity] = [*outside, *dates]
-    return tuple(sorted(everything, key=lambda quantity: quantity.span))
+    dated = {at for date in dates for at in range(*date.span)}
+    kept: list[Quantity] = [amount for amount in found if dated.isdisjoint(range(*amount.span))]
+    return tuple(sorted([*kept, *dates], key=lambda quantity: quantity.span))

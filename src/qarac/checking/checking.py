@@ -1,6 +1,6 @@
 """`check`: what the documents make of a claim."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from qarac.arguments import checked_statement
@@ -17,14 +17,13 @@ PRONOUN_THRESHOLD = 0.6  # Lower than for rewriting: an unresolved pronoun misle
 FOREIGN = "qarac can't tell: the verifier knows only English, and the claim or its evidence is not."
 
 _VERDICTS: tuple[Verdict, ...] = ("unknown", "supported", "refuted", "disputed")
-_PASSAGES = 6
-_SENTENCES = 6
-_RELEVANT = 0.4  # The least mean of a sentence's cosine to the claim, and its share of its words.
-_LAG = 0.25  # How far that may fall behind the best sentence's.
-_FULL_RELEVANCE = (
-    0.8  # More comes of repeating the claim's words, and leaves no other further behind.
-)
-_OUTWEIGHED = 0.1  # A side this much less sure than the other makes no dispute.
+_MAX_PASSAGES = 6
+_MAX_SENTENCES = 6
+# A sentence's relevance is the mean of its cosine to the claim and its share of the claim's words.
+_MIN_RELEVANCE = 0.4
+_RELEVANCE_MARGIN = 0.25  # How far it may fall behind the best sentence's.
+_RELEVANCE_CAP = 0.8  # More comes only of repeating the claim, and must not push others out.
+_DISPUTE_MARGIN = 0.1  # A side this much less sure than the other makes no dispute.
 
 
 class CheckingModels(NamedTuple):
@@ -49,84 +48,73 @@ def checked_claim(claim: str) -> str:
     return checked_statement("claim", claim, MAX_CLAIM_CHARACTERS, advice)
 
 
-def check(retrieval: Retrieval, checkers: CheckingModels, drafted: Stated | None = None) -> Check:
-    """The claim is the retrieval's query. `drafted` is the same, where it stands in a draft."""
-    found = findings(retrieval, checkers, drafted)
+def check(retrieval: Retrieval, models: CheckingModels, drafted: Stated | None = None) -> Check:
+    """Check the retrieval's query as a claim. If it comes from a draft, `drafted` is its place there."""
+    text = retrieval.query.text
+    found = findings_in(retrieval, retrieval.top(_MAX_PASSAGES), models, text, drafted)
     if any(judgement.supports >= THRESHOLD for _, judgement in found):
-        claim = drafted.statement if drafted else Statement(retrieval.query.text)
-        found = [(row, _reversed(checkers.judge, row.statement, claim, own)) for row, own in found]
+        claim = drafted.statement if drafted else Statement(text)
+        found = [(row, _reversed(models.judge, row.statement, claim, was)) for row, was in found]
     pro, con = sides(found, THRESHOLD)
     is_unread = not (pro.sources or con.sources) and retrieval.meets_another_language()
     return Check(
-        claim=retrieval.query.text,
+        claim=text,
         verdict=_VERDICTS[bool(pro.sources) + 2 * bool(con.sources)],
         confidence=min(filter(None, (pro.confidence, con.confidence)), default=0.0),
         sources=pro.sources + con.sources,
         supporting=pro.sources,
         refuting=con.sources,
-        notices=(FOREIGN,) * is_unread + retrieval.ranking(_PASSAGES).notices,
+        notices=(FOREIGN,) * is_unread + retrieval.ranking(_MAX_PASSAGES).notices,
     )
-
-
-def findings(
-    retrieval: Retrieval, checkers: CheckingModels, drafted: Stated | None = None
-) -> list[Finding]:
-    """The sentences that bear most on the claim, each with the verifier's judgement."""
-    return findings_in(retrieval, retrieval.top(_PASSAGES), checkers, retrieval.query.text, drafted)
 
 
 def findings_in(
     retrieval: Retrieval,
     passages: Sequence[Evidence],
-    checkers: CheckingModels,
+    models: CheckingModels,
     claim: str,
     drafted: Stated | None = None,
 ) -> list[Finding]:
-    """Those of some passages."""
+    """Return the passages' sentences that bear most on the claim, each with its judgement."""
     if retrieval.query.is_foreign:
         return []
-    leading = [found for found in passages if not found.is_foreign]
-    links = links_in(checkers.resolver, [evidence.passage for evidence in leading])
+    english = [evidence for evidence in passages if not evidence.is_foreign]
+    links = links_in(models.resolver, [evidence.passage for evidence in english])
     stated = [
         row
-        for evidence, found in zip(leading, links, strict=True)
+        for evidence, found in zip(english, links, strict=True)
         for row in statements(evidence, stored_subject(retrieval.store, evidence.files[0]), found)
         if not (row.is_apart_from(drafted) if drafted else row.is_apart_from_claim(claim))
     ]
     cosines = retrieval.similarities([row.statement.text for row in stated])
-    relevance = [
-        (cosine + retrieval.query.coverage(" ".join([*row.statement.context, row.statement.text])))
-        / 2
-        for row, cosine in zip(stated, cosines, strict=True)
-    ]
-    least = max(_RELEVANT, min(_FULL_RELEVANCE, max(relevance, default=0)) - _LAG)
+    texts = (" ".join([*row.statement.context, row.statement.text]) for row in stated)
+    coverages = map(retrieval.query.coverage, texts)
+    relevance = [(cosine + share) / 2 for cosine, share in zip(cosines, coverages, strict=True)]
+    least = max(_MIN_RELEVANCE, min(_RELEVANCE_CAP, max(relevance, default=0)) - _RELEVANCE_MARGIN)
     ranked = sorted(zip(relevance, stated, strict=True), key=lambda pair: -pair[0])
-    chosen = [row for score, row in ranked[:_SENTENCES] if score >= least]
+    chosen = [row for score, row in ranked[:_MAX_SENTENCES] if score >= least]
     claimed = drafted.statement if drafted else Statement(claim)
-    judged = checkers.judge.judge([(row.statement, claimed) for row in chosen])
+    judged = models.judge.judge([(row.statement, claimed) for row in chosen])
     return list(zip(chosen, judged, strict=True))
 
 
-def _reversed(
-    verifier: Judge, evidence: Statement, claim: Statement, judged: Judgement
-) -> Judgement:
-    """A short sentence often says too little to refute a claim that would itself refute it."""
+def _reversed(judge: Judge, evidence: Statement, claim: Statement, judged: Judgement) -> Judgement:
+    """Judge again with the claim as the evidence, since a short sentence often says too little to refute."""
     if len(evidence.text) >= len(claim.text) or judged.label != "contradiction":
         return judged
-    (back,) = verifier.judge([(claim, evidence)])
+    (back,) = judge.judge([(claim, evidence)])
     return judged._replace(refutes=back.refutes)
 
 
 def sides(found: Sequence[Finding], threshold: float) -> tuple[Side, Side]:
-    """For and against."""
-    chances = [(row, (judgement.supports, judgement.refutes)) for row, judgement in found]
-    least = max(threshold, max((max(both) for _, both in chances), default=0.0) - _OUTWEIGHED)
+    """Return the side that supports the claim, and the side that refutes it."""
+    best = max((max(judged.supports, judged.refutes) for _, judged in found), default=0.0)
+    least = max(threshold, best - _DISPUTE_MARGIN)
 
-    def side(which: int) -> Side:
-        sure = [
-            (p[which], row) for row, p in chances if p[which] >= least and p[which] > p[1 - which]
-        ]
+    def side(rows: Iterable[tuple[Stated, float, float]]) -> Side:
+        sure = [(p, row) for row, p, opposite in rows if p >= least and p > opposite]
         sure.sort(key=lambda pair: -pair[0])
         return Side(sure[0][0] if sure else 0.0, tuple(at for _, row in sure for at in row.sources))
 
-    return side(0), side(1)
+    supporting = side((row, judged.supports, judged.refutes) for row, judged in found)
+    return supporting, side((row, judged.refutes, judged.supports) for row, judged in found)

@@ -5,11 +5,11 @@ import re
 from qarac.checking.statements import Stated
 from qarac.text.words import content_stems, stems
 
-# Words that the shorter sentence has to itself. With more, it is about something else.
-_MOST_OWN_WORDS = 8
-_MOST_IN_ONE_SECTION = 3  # A writer who sets two sentences side by side means the contrast.
+# Content words that only the shorter sentence has. With more, it is about something else.
+_MAX_UNSHARED = 8
+_MAX_UNSHARED_IN_SECTION = 3  # A writer who sets two sentences side by side means the contrast.
 
-_LEANS_ON_ANOTHER = re.compile(
+_NEEDS_CONTEXT = re.compile(
     r"^\W*(?:It|Its|They|Their|He|She|This|That|These|Those|Such|Similarly|Otherwise|Instead|[Tt]hen)\b"
     r"|^(?:and|but|or|If (?:this|that|so|not))\b|\b(?:is|are|does|do|will) not\.$"
     r"|\b(?:of|before|after|in|on) (?:that|those) \w|\bthe (?:former|latter)\b|^\(.*\)$"
@@ -23,14 +23,13 @@ _OPENING_WORDS = 3
 
 
 def may_conflict(longer: str, shorter: str) -> bool:
-    """By their wording alone."""
-    return _own_words(shorter, longer) <= _MOST_OWN_WORDS and not any(
-        _EXAMPLE.search(text) for text in (longer, shorter)
-    )
+    """Whether two sentences could contradict each other, going by their wording alone."""
+    has_example = _EXAMPLE.search(longer) or _EXAMPLE.search(shorter)
+    return not has_example and _count_unshared(shorter, longer) <= _MAX_UNSHARED
 
 
 def are_comparable(longer: Stated, shorter: Stated) -> bool:
-    """Where they stand."""
+    """Whether two statements could contradict each other, given their subjects and their places."""
     if longer.is_apart_from(shorter):
         return False
     if longer.evidence.files != shorter.evidence.files:
@@ -44,17 +43,15 @@ def are_comparable(longer: Stated, shorter: Stated) -> bool:
         or _condition(texts[0]) != _condition(texts[1])
         or _opens_with_its_own_name(*texts)
         or _opens_with_its_own_name(*reversed(texts))
-        or (in_one_section and _own_words(texts[1], texts[0]) > _MOST_IN_ONE_SECTION)
+        or (in_one_section and _count_unshared(texts[1], texts[0]) > _MAX_UNSHARED_IN_SECTION)
     )
 
 
 def _cannot_stand_alone(text: str) -> bool:
-    return bool(
-        _LEANS_ON_ANOTHER.search(text) or _POINTER.search(text) or _FRAGMENT.fullmatch(text)
-    )
+    return bool(_NEEDS_CONTEXT.search(text) or _POINTER.search(text) or _FRAGMENT.fullmatch(text))
 
 
-def _own_words(text: str, other: str) -> int:
+def _count_unshared(text: str, other: str) -> int:
     return len(content_stems(text) - stems(other))
 
 
@@ -64,8 +61,6 @@ def _condition(text: str) -> set[str]:
 
 
 def _opens_with_its_own_name(text: str, other: str) -> bool:
-    """As "The build-arch target" does beside "The build-indep target"."""
-    opening = text.split()[:_OPENING_WORDS]
-    return any(
-        _IDENTIFIER.fullmatch(word) and word.lower() not in other.lower() for word in opening
-    )
+    """Whether a text opens with an identifier that the other lacks, as in "The build-arch target"."""
+    identifiers = filter(_IDENTIFIER.fullmatch, text.split()[:_OPENING_WORDS])
+    return any(word.lower() not in other.lower() for word in identifiers)

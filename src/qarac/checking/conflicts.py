@@ -1,9 +1,10 @@
-"""`conflicts`: vectors propose pairs of statements, and the verifier judges them."""
+"""`conflicts`: vectors propose pairs of statements, and the judge says which contradict each other."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
+from itertools import product
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from qarac.aliases import Progress
 from qarac.checking.checking import CheckingModels
 from qarac.checking.comparable import are_comparable, may_conflict
 from qarac.checking.judge import Statement
-from qarac.checking.memo import Memo
+from qarac.checking.memo import Memo, no_progress
 from qarac.checking.neighbours import neighbours
 from qarac.checking.statements import Stated, links_in, opening_subject, statements
 from qarac.checking.subjects import Subject
@@ -31,12 +32,12 @@ from qarac.text.words import stems
 THRESHOLD = 0.94
 NEAR = 0.58  # The least cosine of a pair that is judged.
 
-_NEIGHBOURS = 12
-_JUDGED = 2  # Of a statement's neighbours.
-_PLACES = 30  # Of one wording's places, those that are paired.
-_WORTH_REVERSING = 0.6
-_IN_CONTEXT = 0.1
-_REVERSED = 0.2  # The shorter sentence's weight as evidence: it often says too little to refute.
+_MAX_NEIGHBOURS = 12
+_MAX_JUDGED = 2  # Of a statement's neighbours.
+_MAX_PLACES = 30  # Of one wording's places, those that are paired.
+_MIN_FORWARD = 0.6  # The probability of a contradiction that earns a pair a second reading.
+_MIN_IN_CONTEXT = 0.1
+_BACKWARD_WEIGHT = 0.2  # Of the shorter sentence as evidence: it often says too little to refute.
 
 Pair = tuple[Stated, Stated]
 _Read = tuple[Statement, Statement]
@@ -46,22 +47,22 @@ class Scan:
     """One search for contradictions. It takes what it needs from the store when it is made."""
 
     def __init__(
-        self, store: Store, model: Encoder, checkers: CheckingModels, within: Within = None
+        self, store: Store, encoder: Encoder, models: CheckingModels, within: Within
     ) -> None:
-        self._model, self._checkers, self._is_whole = model, checkers, within is None
-        self._pronouns = Memo(store, "pronouns", checkers.resolver.identity)
-        self._vectors = Memo(store, "vectors", model.identity)
-        self._judgements = Memo(store, "judgements", checkers.judge.verifier.identity)
+        self._encoder, self._models, self._is_whole = encoder, models, within is None
+        self._pronouns = Memo(store, "pronouns", models.resolver.identity)
+        self._vectors = Memo(store, "vectors", encoder.identity)
+        self._judgements = Memo(store, "judgements", models.judge.verifier.identity)
         chosen = store.files() if within is None else select(store.files(), within)
         outdated = {file for file in chosen if file.digest and is_outdated(file)}
         self.notices = notices(store, outdated)
-        passages = list(_framed_passages(store, set(chosen) - outdated))
+        passages = list(_with_subjects(store, set(chosen) - outdated))
         self._passages = [(found, subject) for found, subject in passages if not found.is_foreign]
         if foreign := len(passages) - len(self._passages):
             self.notices += (f"Passages left out because they are not in English: {foreign:,}.",)
 
     def contradictions(self, progress: Progress) -> list[tuple[float, Pair]]:
-        """Every pair that may conflict, with the chance that it does."""
+        """Return every pair that may conflict, after the probability that it does."""
 
         def stage(start: float, end: float) -> Progress:
             return lambda done, total: progress(start + (end - start) * done / total, 1)
@@ -76,16 +77,15 @@ class Scan:
         return found
 
     def statements(self, progress: Progress) -> dict[str, list[Stated]]:
-        """Each wording, with the places where it stands."""
+        """Return each distinct statement's text, with the places where it stands."""
         passages = {evidence.passage.text: evidence.passage for evidence, _ in self._passages}
 
         def resolved(texts: Sequence[str]) -> list[bytes]:
-            found = links_in(self._checkers.resolver, [passages[text] for text in texts])
+            found = links_in(self._models.resolver, [passages[text] for text in texts])
             return [json.dumps([astuple(link) for link in links]).encode() for links in found]
 
-        saved = self._pronouns.results(
-            [e.passage.text for e, _ in self._passages], resolved, progress
-        )
+        texts = [evidence.passage.text for evidence, _ in self._passages]
+        saved = self._pronouns.results(texts, resolved, progress)
         places = defaultdict(list)
         for (evidence, subject), found in zip(self._passages, saved, strict=True):
             links = [Link(tuple(at), tuple(to), sure) for at, to, sure in json.loads(found)]
@@ -95,31 +95,29 @@ class Scan:
 
     def vectors(self, texts: Sequence[str], progress: Progress) -> Floats:
         def encoded(batch: Sequence[str]) -> list[bytes]:
-            return [row.tobytes() for row in to_codes(self._model.embed_texts(batch))]
+            return [row.tobytes() for row in to_codes(self._encoder.embed_texts(batch))]
 
         codes = np.frombuffer(b"".join(self._vectors.results(texts, encoded, progress)), np.int8)
         return unit(codes.reshape(len(texts), -1 if texts else 1).astype(np.float32))
 
     def _judged(self, pairs: Sequence[Pair], progress: Progress) -> list[tuple[float, Pair]]:
-        """The sentences are first read bare. Their contexts can then set them apart, but must be sure of it
-        both ways round, since any two titles look a little like two subjects.
+        """Judge the bare sentences first. Their contexts can then set them apart, but must do so both ways
+        round, since any two titles look a little like two subjects.
         """
         forward = self._refutes([_bare(pair) for pair in pairs], progress)
-        kept = [row for row in zip(forward, pairs, strict=True) if row[0] >= _WORTH_REVERSING]
+        kept = [row for row in zip(forward, pairs, strict=True) if row[0] >= _MIN_FORWARD]
         backward = self._refutes([_bare(pair)[::-1] for _, pair in kept])
         placed = [(first.statement, second.statement) for _, (first, second) in kept]
         in_context = map(max, self._refutes(placed), self._refutes([pair[::-1] for pair in placed]))
         return [
-            (_both_ways(one, other), pair)
-            for (one, pair), other, chance in zip(kept, backward, in_context, strict=True)
-            if chance >= _IN_CONTEXT
+            (_both_ways(first, second), pair)
+            for (first, pair), second, in_place in zip(kept, backward, in_context, strict=True)
+            if in_place >= _MIN_IN_CONTEXT
         ]
 
-    def _refutes(
-        self, pairs: Sequence[_Read], progress: Progress = lambda done, total: None
-    ) -> list[float]:
+    def _refutes(self, pairs: Sequence[_Read], progress: Progress = no_progress) -> list[float]:
         def judged(batch: Sequence[_Read]) -> list[bytes]:
-            return [b"%.4f" % found.refutes for found in self._checkers.judge.judge(batch)]
+            return [b"%.4f" % found.refutes for found in self._models.judge.judge(batch)]
 
         return list(map(float, self._judgements.results(pairs, judged, progress)))
 
@@ -129,50 +127,42 @@ def _bare(pair: Pair) -> _Read:
 
 
 def _both_ways(forward: float, backward: float) -> float:
-    """A weighted mean of the log-odds."""
-    chances = np.clip([forward, backward], 0.02, 0.999)
-    return round(sigmoid(np.log(chances / (1 - chances)) @ [1 - _REVERSED, _REVERSED]), 4)
+    """Combine the probabilities of the two directions by a weighted mean of their log-odds."""
+    p = np.clip([forward, backward], 0.02, 0.999)
+    return round(sigmoid(np.log(p / (1 - p)) @ [1 - _BACKWARD_WEIGHT, _BACKWARD_WEIGHT]), 4)
 
 
 def proposed(places: dict[str, list[Stated]], vectors: Floats) -> list[Pair]:
-    """Each statement with its closest comparable ones. The longer comes first, as the evidence."""
+    """Pair each statement with its closest comparable ones. The longer comes first, as the evidence."""
     texts = list(places)
     chosen: dict[tuple[str, ...], list[Pair]] = {}
-    for text, near in zip(texts, neighbours(vectors, least=NEAR, count=_NEIGHBOURS), strict=True):
+    nearest = neighbours(vectors, least=NEAR, count=_MAX_NEIGHBOURS)
+    for text, near in zip(texts, nearest, strict=True):
         judged = 0
         for number in near:
-            key = tuple(sorted((text, texts[number]), key=lambda one: (-len(one), one)))
+            key = tuple(sorted((text, texts[number]), key=lambda text: (-len(text), text)))
             if key not in chosen:
-                chosen[key] = (
-                    _comparable(places[key[0]], places[key[1]]) if may_conflict(*key) else []
-                )
-            if (judged := judged + bool(chosen[key])) == _JUDGED:
+                chosen[key] = _comparable(*(places[k] for k in key)) if may_conflict(*key) else []
+            if (judged := judged + bool(chosen[key])) == _MAX_JUDGED:
                 break
     return [pair for pairs in chosen.values() for pair in pairs]
 
 
 def _comparable(firsts: Sequence[Stated], seconds: Sequence[Stated]) -> list[Pair]:
-    """Each place of two wordings, beside the other wording's place with the most alike context."""
+    """Pair each place of two wordings with the other wording's place that has the most similar context."""
 
     def likeness(pair: Pair) -> int:
         first, second = (stems(" ".join(row.statement.context)) for row in pair)
         return -len(first ^ second)
 
-    pairs = [
-        (first, second)
-        for first in firsts[:_PLACES]
-        for second in seconds[:_PLACES]
-        if are_comparable(first, second)
-    ]
+    pairs = product(firsts[:_MAX_PLACES], seconds[:_MAX_PLACES])
     best: dict[int, Pair] = {}
-    for pair in sorted(pairs, key=likeness):
+    for pair in sorted((pair for pair in pairs if are_comparable(*pair)), key=likeness):
         best[id(pair[0])] = best[id(pair[1])] = pair
-    return list(
-        {(id(first), id(second)): (first, second) for first, second in best.values()}.values()
-    )
+    return list({id(pair): pair for pair in best.values()}.values())
 
 
-def _framed_passages(store: Store, files: Iterable[File]) -> Iterator[tuple[Evidence, Subject]]:
+def _with_subjects(store: Store, files: Iterable[File]) -> Iterator[tuple[Evidence, Subject]]:
     for digest, held in by_digest(files).items():
         passages = store.content(digest).passages
         subject = opening_subject(held[0].path.stem, passages)

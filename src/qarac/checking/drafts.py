@@ -53,12 +53,12 @@ def check_draft(
     draft: Draft,
     store: Store,
     retrieve: Callable[..., Retrieval],
-    checkers: CheckingModels,
+    models: CheckingModels,
     *,
     within: Within,
     progress: Progress,
 ) -> list[Check]:
-    """Use it inside `store.reading()`. `retrieve` takes a query and `within`."""
+    """Check each statement. Call it inside `store.reading()`. `retrieve` takes a query and `within`."""
     passages = split(draft.document)
     if (count := sum(len(passage.sentences) for passage in passages)) > MAX_STATEMENTS:
         raise InputError(f"The draft has {count:,} sentences, and the limit is {MAX_STATEMENTS:,}")
@@ -66,20 +66,17 @@ def check_draft(
     subject, place = opening_subject(draft.path.stem, passages), (File(draft.path, "."),)
     claims = [
         row
-        for passage, links in zip(passages, links_in(checkers.resolver, passages), strict=True)
+        for passage, links in zip(passages, links_in(models.resolver, passages), strict=True)
         for row in statements(Evidence(passage, place), subject, links)
     ]
     files = store.files()
-    own = {file.digest for file in files if file.path == draft.path} | draft.digests
-    others = {
-        file
-        for file in (files if within is None else select(files, within))
-        if file.digest not in own
-    }
+    copies = {file.digest for file in files if file.path == draft.path} | draft.digests
+    chosen = files if within is None else select(files, within)
+    others = {file for file in chosen if file.digest not in copies}
     checks = []
     for done, claim in enumerate(claims):
         progress(done, len(claims))
-        result = check(retrieve(claim.statement.text, within=others), checkers, claim)
+        result = check(retrieve(claim.statement.text, within=others), models, claim)
         checks.append(replace(result, draft=claim.sources[0]))
     progress(len(claims), len(claims))
     return checks

@@ -1,4 +1,4 @@
-"""CheckingModels a claim against evidence: numbers and dates exactly, and the words by the verifier."""
+"""Judges a claim against evidence: its numbers and dates exactly, and its words by the verifier."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class Statement:
 
 
 class Judgement(NamedTuple):
-    """Two chances. What is left over is that the evidence doesn't settle the claim.
+    """The probabilities that evidence supports and refutes a claim. The rest is that it does neither.
 
     Attributes:
         label: The likeliest of `LABELS`, if the two are taken to be about the same matter.
@@ -47,10 +47,10 @@ class Judge:
 
 
 def as_read(evidence: Statement, claim: Statement) -> tuple[tuple[str, str], Alignment]:
-    """The two texts that the model reads. Context that both share tells it nothing, and is dropped."""
+    """Return the two texts that the verifier reads, without shared context, and their alignment."""
 
-    def labelled(text: str, own: Statement, other: Statement) -> str:
-        labels = ", ".join(label for label in own.context if label not in other.context)
+    def labelled(text: str, statement: Statement, other: Statement) -> str:
+        labels = ", ".join(label for label in statement.context if label not in other.context)
         return f"[{labels}] {text}" if labels else text
 
     first = labelled(evidence.text, evidence, claim)
@@ -59,11 +59,9 @@ def as_read(evidence: Statement, claim: Statement) -> tuple[tuple[str, str], Ali
 
 
 def _judgement(found: Entailment, alignment: Alignment) -> Judgement:
-    """A claim that the model takes for a restatement, but whose numbers differ, is refuted."""
-    refutes, supports = (
-        found.contradiction * found.same_matter,
-        found.entailment * found.same_matter,
-    )
+    """Correct the verifier by the alignment: a restatement whose numbers differ is refuted."""
+    refutes = found.contradiction * found.same_matter
+    supports = found.entailment * found.same_matter
     label = max(LABELS, key=found._asdict().__getitem__)
     if alignment.is_of_another_time:
         return Judgement(0.0, 0.0, label)

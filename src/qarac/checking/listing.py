@@ -7,6 +7,7 @@ from dataclasses import replace
 from qarac.aliases import Progress
 from qarac.arguments import checked_fraction
 from qarac.checking.conflicts import THRESHOLD, Pair, Scan
+from qarac.checking.memo import no_progress
 from qarac.errors import NotFoundError
 from qarac.results import Conflict, Conflicts
 from qarac.store.protocol import Store
@@ -28,14 +29,12 @@ def conflicts(
 
 
 def dismiss(store: Store, scan: Callable[[], Scan], targets: Sequence[Conflict | str]) -> None:
-    """An id stands for its whole group, as the default listing has it."""
+    """Hide conflicts from later listings. An id stands for its whole group in the default listing."""
     dismissed = _dismissed(store)
-    wanted = [
-        target for target in targets if isinstance(target, Conflict) or target not in dismissed
-    ]
+    wanted = [item for item in targets if isinstance(item, Conflict) or item not in dismissed]
     groups = []
     if any(isinstance(target, str) for target in wanted):
-        found = [_conflict(*row) for row in scan().contradictions(lambda done, total: None)]
+        found = [_conflict(*row) for row in scan().contradictions(no_progress)]
         groups = _grouped(row for row in found if row.confidence >= THRESHOLD) + _grouped(found)
     chosen = (_named(groups, target) if isinstance(target, str) else target for target in wanted)
     ids = [row.id for conflict in chosen for row in (conflict, *conflict.repeats)]
@@ -47,7 +46,7 @@ def restore(store: Store) -> None:
 
 
 def _grouped(found: Iterable[Conflict]) -> list[Conflict]:
-    """Best first. A pair is a repeat of a better one that has one of its sentences."""
+    """Sort the conflicts, best first, and fold each into any better one that shares a sentence with it."""
     groups: list[list[Conflict]] = []
     by_quote: dict[str, list[Conflict]] = {}
     for conflict in sorted(found, key=lambda row: -row.confidence):

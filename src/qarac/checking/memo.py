@@ -11,14 +11,13 @@ from qarac.store.protocol import Store
 
 T = TypeVar("T")
 
-_BATCH = 256  # Saved together: little to lose to a kill.
+_BATCH_SIZE = 256  # Results are saved this many at a time, so an interruption loses few.
 
 
 class Memo:
-    """Results by a digest of their input, so that no document's words outlive it here.
+    """A cache in the store. Its keys are digests of the inputs, so no document's words outlive it here.
 
-    Args:
-        version: Whatever else the results depend on, such as a model's identity.
+    `version` is whatever else the results depend on, such as a model's identity.
     """
 
     def __init__(self, store: Store, kind: str, version: str) -> None:
@@ -27,23 +26,17 @@ class Memo:
         self._used: set[str] = set()
 
     def results(
-        self,
-        inputs: Sequence[T],
-        work: Callable[[Sequence[T]], Sequence[bytes]],
-        progress: Progress = lambda done, total: None,
+        self, inputs: Sequence[T], work: Callable[[Sequence[T]], list[bytes]], progress: Progress
     ) -> list[bytes]:
-        keys = [
-            hashlib.sha256(repr((self._version, item)).encode()).hexdigest()[:32] for item in inputs
-        ]
+        """Return each input's result, calling `work` in batches on those that aren't cached."""
+        keys = [self._key(item) for item in inputs]
         self._used.update(keys)
-        missing = {
-            key: item for key, item in zip(keys, inputs, strict=True) if key not in self._known
-        }
-        todo = list(missing)
-        for start in range(0, len(todo), _BATCH):
+        by_key = dict(zip(keys, inputs, strict=True))
+        todo = [key for key in by_key if key not in self._known]
+        for start in range(0, len(todo), _BATCH_SIZE):
             progress(start, len(todo))
-            batch = todo[start : start + _BATCH]
-            done = dict(zip(batch, work([missing[key] for key in batch]), strict=True))
+            batch = todo[start : start + _BATCH_SIZE]
+            done = dict(zip(batch, work([by_key[key] for key in batch]), strict=True))
             self._known |= done
             with suppress(QaracError):  # An index that can't be written is only slower.
                 self._store.save_notes(self._kind, done)
@@ -53,3 +46,10 @@ class Memo:
         if unused := self._known.keys() - self._used:
             with suppress(QaracError):
                 self._store.save_notes(self._kind, dict.fromkeys(unused))
+
+    def _key(self, item: object) -> str:
+        return hashlib.sha256(repr((self._version, item)).encode()).hexdigest()[:32]
+
+
+def no_progress(done: float, total: float) -> None:
+    """Report progress to nobody."""

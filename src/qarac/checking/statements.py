@@ -14,7 +14,7 @@ from qarac.search.evidence import Evidence
 from qarac.store.protocol import OPENING, Store
 from qarac.store.records import File, Passage, Quotable
 
-_LONGEST_LABEL = 120
+_MAX_LABEL_LENGTH = 120
 _NUMBERING = re.compile(
     r"^(?i:(?:chapter|section|part) )?(?:\d{1,3}|[A-Z](?=\.\d))(?:\.\d+)*[.):]? "
 )
@@ -22,13 +22,13 @@ _LIST_NUMBER = re.compile(r"^\(?\d{1,3}[.)] ")  # It would be compared as an amo
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _CODE = re.compile(r"[{}=|\\<>]|\.{4}|(?:\. ){3}|\w\(\)")
 _ENDING = re.compile(r"[.!;][\"'”’)\]]*(?:\[[^]]*\])*$")
-_FEWEST_WORDS = 3
-_WORDS_OF_A_CLAUSE = 5  # A list item this long states something even without a full stop.
+_MIN_WORDS = 3
+_MIN_CLAUSE_WORDS = 5  # A list item this long states something even without a full stop.
 
 
 @dataclass(frozen=True, slots=True)
 class Stated:
-    """A statement, and where it stands."""
+    """A statement, with its subject and its place in a document."""
 
     statement: Statement
     subject: Subject
@@ -40,14 +40,14 @@ class Stated:
         return self.evidence.cite([self.sentence])
 
     def is_apart_from(self, other: "Stated") -> bool:
-        """A period that both sentences name outweighs those of their documents."""
+        """Whether the subjects differ. A period that both sentences name overrides their documents'."""
         mine, theirs = periods(self.statement.text), periods(other.statement.text)
         if mine & theirs:
             return Subject(parties=self.subject.parties).is_apart_from(other.subject)
         if self.subject.period or other.subject.period:
-            return Subject(mine or self.subject.period, self.subject.parties).is_apart_from(
-                Subject(theirs or other.subject.period, other.subject.parties)
-            )
+            first = Subject(mine or self.subject.period, self.subject.parties)
+            second = Subject(theirs or other.subject.period, other.subject.parties)
+            return first.is_apart_from(second)
         return self.subject.is_apart_from(other.subject)
 
     def is_apart_from_claim(self, claim: str) -> bool:
@@ -56,15 +56,15 @@ class Stated:
 
 
 def opening_subject(name: str, passages: Sequence[Passage]) -> Subject:
-    """The subject of a document, given its file's name and its passages, of which the first will do."""
+    """Find a document's subject from its file's name and its opening passages."""
     text = "".join(passage.text for passage in passages[:OPENING])
     return subject_of(name, title_of(passages), text)
 
 
 def title_of(passages: Sequence[Passage]) -> str:
-    """That of the document which these passages open, or "" if it begins with a sentence."""
+    """Return the title of the document that these passages open, or "" if it begins with a sentence."""
     title = passages[0].context.partition("\n")[0] or passages[0].text.strip().partition("\n")[0]
-    return "" if _ENDING.search(title) else title[:_LONGEST_LABEL]
+    return "" if _ENDING.search(title) else title[:_MAX_LABEL_LENGTH]
 
 
 def stored_subject(store: Store, file: File) -> Subject:
@@ -72,7 +72,7 @@ def stored_subject(store: Store, file: File) -> Subject:
 
 
 def links_in(resolver: Resolver, passages: Sequence[Passage]) -> list[list[Link]]:
-    """Each passage's pronouns. The model isn't loaded for passages that have none."""
+    """Resolve each passage's pronouns. The model isn't loaded if no passage has any."""
     texts = [passage.text for passage in passages if pronoun_spans(passage.text)]
     found = dict(zip(texts, resolver.links_in(texts), strict=True)) if texts else {}
     return [found.get(passage.text, []) for passage in passages]
@@ -89,30 +89,28 @@ def statements(evidence: Evidence, subject: Subject, links: Sequence[Link]) -> I
 
 
 def is_statement(passage: Passage, sentence: Quotable) -> bool:
-    """Headings, questions, code and the lead-ins of lists are neither true nor false."""
+    """Whether a sentence can be true or false, as headings, questions, code and lead-ins to lists can't."""
     text = " ".join(passage.between(sentence.start, sentence.end).split())
     if sentence.place.row is not None:
         return bool(_WORD.search(text))
     words = _WORD.findall(text)
-    has_value = bool(re.search(r"\d", text))
+    length = len(words) + bool(re.search(r"\d", text))
     return (
         text != " ".join((sentence.place.heading or "").split())
         and not text.endswith(("?", ":"))
         and len(_CODE.findall(text)) < 2
-        and len(words) + has_value >= _FEWEST_WORDS - (": " in text)
+        and length >= _MIN_WORDS - (": " in text)
         and 2 * len("".join(words)) > len(text) - 16
-        and bool(
-            _ENDING.search(text) or ": " in text or len(words) + has_value >= _WORDS_OF_A_CLAUSE
-        )
+        and bool(_ENDING.search(text) or ": " in text or length >= _MIN_CLAUSE_WORDS)
     )
 
 
 def _labels(passage: Passage, sentence: Quotable, subject: Subject) -> tuple[str, ...]:
-    """A first passage holds its title in its text, and the others in their context."""
+    """Return a sentence's title, headings and parties. A first passage holds the title in its own text."""
     first = passage.sentences[0]
     opening = passage.between(first.start, first.end)
     is_title = passage.start == 0 and first != sentence and not _ENDING.search(opening)
     labels = [opening * is_title, *passage.context.split("\n"), sentence.place.heading or ""]
-    plain = (_NUMBERING.sub("", " ".join(label.split()))[:_LONGEST_LABEL] for label in labels)
+    plain = (_NUMBERING.sub("", " ".join(label.split()))[:_MAX_LABEL_LENGTH] for label in labels)
     named = [label for label in dict.fromkeys(plain) if label]
     return (*named, *(party for party in subject.parties[:3] if party not in " ".join(named)))

@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-_OPENING = 800  # Characters in which a document says what it is.
+from qarac.text.lexicon import any_of, word_set
+
+_OPENING_LENGTH = 800  # Characters in which a document says what it is.
 _PERIOD = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d)|(?<![A-Za-z])[QH][1-4](?!\d)")
 _REPORTED = re.compile(r"(?i)\b(?:year end(?:ed|ing)|(?:fiscal|financial) year)[^.\n]{1,24}")
-_ROLE = (
-    r"(?i:landlord|tenant|lessor|lessee|buyer|seller|client|customer|supplier|contractor|employee|"
-    r"employer|borrower|lender|licensee|licensor|insured|policyholder|patient|property|premises)"
-)
+_ROLE = f"(?i:{any_of(word_set('party_roles'))})"
 _NAME = r"(?:\d+[A-Za-z]?,? )?[A-Z][\w'’-]*(?:(?:,? |(?<=\b[A-Z])\. | & )[A-Z\d][\w'’-]*)*"
 _PARTIES = (
     re.compile(rf"(?m)\b{_ROLE}s?(?:: *|, | is )(?:(?:Mr|Mrs|Ms|Dr)\. )?({_NAME})"),
@@ -27,7 +26,7 @@ _PARTIES = (
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """Empty fields mean that the document doesn't say.
+    """The period and the parties that a document is about. A field is empty if the document doesn't say.
 
     Attributes:
         period: The years and quarters in its name, title or heading.
@@ -46,16 +45,12 @@ class Subject:
 
 
 def subject_of(name: str, title: str, text: str) -> Subject:
-    """From a file's name, and its document's title and text."""
-    opening = text[:_OPENING]
+    """Find a document's subject from its file's name, its title and its text."""
+    opening = text[:_OPENING_LENGTH]
     reported = " ".join(_REPORTED.findall(opening)[:1])
-    parties = (
-        party for form in _PARTIES for match in form.finditer(opening) for party in match.groups()
-    )
-    return Subject(
-        periods(title) or periods(name) or periods(reported),
-        tuple(dict.fromkeys(filter(None, parties))),
-    )
+    matches = (match for form in _PARTIES for match in form.finditer(opening))
+    parties = dict.fromkeys(party for match in matches for party in match.groups() if party)
+    return Subject(periods(title) or periods(name) or periods(reported), tuple(parties))
 
 
 def periods(text: str) -> frozenset[str]:

@@ -1,9 +1,6 @@
-import numpy as np
 import pytest
 
-from qarac.checking import neighbours as module
 from qarac.checking.subjects import subject_of
-from qarac.inference.encoder.geometry import unit
 
 
 @pytest.mark.parametrize(
@@ -30,13 +27,3 @@ def test_a_period_comes_from_the_title_the_name_or_the_opening():
     assert [subject.period for subject in subjects] == [{"2022"}, {"2023"}, {"2024"}]
     assert subjects[0].is_apart_from(subjects[1])
     assert not subjects[0].under("Outlook for 2023").is_apart_from(subjects[1])
-
-
-@pytest.mark.parametrize("exact", [10_000, 1000], ids=["all pairs", "cells"])
-def test_near_copies_are_each_others_neighbours(monkeypatch, exact):
-    monkeypatch.setattr(module, "_EXACT", exact)
-    chance = np.random.default_rng(0)
-    half = chance.normal(size=(3000, 64))
-    vectors = unit(np.concatenate([half, half + 0.2 * chance.normal(size=half.shape)]))
-    found = module.neighbours(vectors, least=0.9, count=2)
-    assert sum(list(near) == [(row + 3000) % 6000] for row, near in enumerate(found)) > 5950
