@@ -48,11 +48,11 @@ def test_an_empty_side_is_named(write, multilingual):
 
 
 def test_both_searches_find_planted_partners():
-    chance = np.random.default_rng(0)
-    topics = chance.normal(size=(60, 64))
-    keys = topics[chance.integers(60, size=12_000)] + chance.normal(size=(12_000, 64))
-    rows = chance.choice(len(keys), 300)
-    queries = to_codes(keys[rows] + 0.3 * chance.normal(size=(300, 64)))
+    rng = np.random.default_rng(0)
+    topics = rng.normal(size=(60, 64))
+    keys = topics[rng.integers(60, size=12_000)] + rng.normal(size=(12_000, 64))
+    rows = rng.choice(len(keys), 300)
+    queries = to_codes(keys[rows] + 0.3 * rng.normal(size=(300, 64)))
     for search, least in ((nearest.exact, 1), (nearest.approximate, 0.97)):
         found = search(queries, to_codes(keys))
         best = found.rows[np.arange(300), found.cosines.argmax(axis=1)]

@@ -11,19 +11,19 @@ from qarac.inference.runtime.checkpoint import Floats
 from qarac.mining.nearest import NEIGHBOURS, Neighbours
 
 # Among a handful of sentences, something always stands out. So a pair needs this cosine too.
-_LEAST_COSINE = 0.7
-_UNRELATED = 0.2
+_MIN_COSINE = 0.7
+_UNRELATED_COSINE = 0.2
+
+_Pair = tuple[float, int, int]
 
 
-def pairs(
-    forward: Neighbours, backward: Neighbours, least: float
-) -> Iterator[tuple[float, int, int]]:
-    """(score, first row, second row), best first. Each sentence is in one pair at most."""
-    ours, theirs = _usual(forward), _usual(backward)
+def pairs(forward: Neighbours, backward: Neighbours, least: float) -> Iterator[_Pair]:
+    """Yield (score, first row, second row), best first. Each sentence is in one pair at most."""
+    ours, theirs = _mean_cosines(forward), _mean_cosines(backward)
     scores, firsts, seconds = [], [], []
-    for side, own, other in ((forward, ours, theirs), (backward, theirs, ours)):
-        margins = 2 * side.cosines / (own[:, None] + other[side.rows])
-        margins[side.cosines < _LEAST_COSINE] = 0
+    for side, means, other_means in ((forward, ours, theirs), (backward, theirs, ours)):
+        margins = 2 * side.cosines / (means[:, None] + other_means[side.rows])
+        margins[side.cosines < _MIN_COSINE] = 0
         rows = np.flatnonzero(margins.max(axis=1) >= max(least, 1e-6))
         partners = side.rows[rows, margins[rows].argmax(axis=1)]
         scores.append(margins[rows].max(axis=1))
@@ -37,8 +37,8 @@ def pairs(
             yield float(score[at]), int(first[at]), int(second[at])
 
 
-def _usual(side: Neighbours) -> Floats:
-    """A neighbour that a tiny collection lacks counts as an unrelated sentence."""
+def _mean_cosines(side: Neighbours) -> Floats:
+    """Average each row's cosines. A neighbour that a tiny collection lacks counts as unrelated."""
     lacking = NEIGHBOURS - side.cosines.shape[1]
-    means: Floats = (side.cosines.sum(axis=1) + lacking * _UNRELATED) / NEIGHBOURS
-    return means.clip(min=_UNRELATED)
+    means: Floats = (side.cosines.sum(axis=1) + lacking * _UNRELATED_COSINE) / NEIGHBOURS
+    return means.clip(min=_UNRELATED_COSINE)

@@ -1,4 +1,4 @@
-"""`mine`."""
+"""`mine`: finds the sentences of two collections that translate each other."""
 
 import tempfile
 import warnings
@@ -28,13 +28,16 @@ def mine(
     runtime: Runtime | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Iterator[Translation]:
-    """Sentences of two files or folders that translate each other, best first.
+    """Yield the sentences of two files or folders that translate each other, best first.
 
     Texts and vectors wait on disk, so memory holds one file and some 300 bytes a sentence.
 
     Args:
-        min_score: Lower finds more pairs, and more wrong ones.
-        model: A multilingual encoder. The default is LaBSE.
+        first, second: The two files or folders.
+        min_score: The least margin score of a pair. Lower finds more pairs, and more wrong ones.
+        model: A multilingual encoder, or its name or folder. The default is LaBSE.
+        runtime: How the encoder is run: the backend and the number of threads.
+        progress: Called with the number of sentences encoded so far, and their total.
     """
     if not min_score >= 0:
         raise InputError(f"The minimum score must be 0 or more, not {min_score}")
@@ -42,12 +45,10 @@ def mine(
     cache_folder().mkdir(parents=True, exist_ok=True)  # The system's /tmp may be in memory.
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(dir=cache_folder()))
-        sides = [
-            stack.enter_context(
-                closing(Side(Path(path).expanduser().resolve(), Path(scratch, name)))
-            )
-            for name, path in (("first", first), ("second", second))
-        ]
+        sides = []
+        for name, path in (("first", first), ("second", second)):
+            side = Side(Path(path).expanduser().resolve(), Path(scratch, name))
+            sides.append(stack.enter_context(closing(side)))
         for problem in (problem for side in sides for problem in side.skipped):
             warnings.warn(f"Skipped {problem}", stacklevel=2)
         search = search_for(sides[0].count, sides[1].count)
@@ -60,6 +61,5 @@ def mine(
         advance(0)
         ours, theirs = (side.encode(encoder, advance) for side in sides)
         for score, row, other in pairs(search(ours, theirs), search(theirs, ours), min_score):
-            yield Translation(
-                score=score, first=sides[0].source(row), second=sides[1].source(other)
-            )
+            sources = sides[0].source(row), sides[1].source(other)
+            yield Translation(score=score, first=sources[0], second=sources[1])

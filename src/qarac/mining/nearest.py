@@ -24,7 +24,7 @@ Rows = NDArray[np.int64]
 
 
 class Neighbours(NamedTuple):
-    """Two arrays of the shape (queries, neighbours)."""
+    """Each query's nearest rows and their cosines, both of the shape (queries, neighbours)."""
 
     rows: Rows
     cosines: Floats
@@ -34,7 +34,7 @@ Search = Callable[[Codes, Codes], Neighbours]
 
 
 def search_for(first: int, second: int) -> Search:
-    """For sets of these sizes. A missing library is better known before anything is encoded."""
+    """Choose the search for sets of these sizes. A missing Faiss fails here, before anything is encoded."""
     if first * second <= EXACT_PAIRS:
         return exact
     _faiss()
@@ -44,9 +44,8 @@ def search_for(first: int, second: int) -> Search:
 def exact(queries: Codes, keys: Codes) -> Neighbours:
     found = []
     for block in _blocks(queries):
-        best = Neighbours(
-            np.empty((len(block), 0), np.int64), np.empty((len(block), 0), np.float32)
-        )
+        empty = len(block), 0
+        best = Neighbours(np.empty(empty, np.int64), np.empty(empty, np.float32))
         for number, others in enumerate(_blocks(keys)):
             cosines = block @ others.T
             rows = np.broadcast_to(number * _BLOCK + np.arange(len(others)), cosines.shape)
@@ -57,7 +56,7 @@ def exact(queries: Codes, keys: Codes) -> Neighbours:
 
 
 def approximate(queries: Codes, keys: Codes) -> Neighbours:
-    """Faiss proposes, from about 100 bytes a vector, and the vectors on disk decide."""
+    """Get candidates from Faiss, at about 100 bytes a vector, and rescore them by the vectors on disk."""
     faiss, width = _faiss(), keys.shape[1]
     sample = unit(keys[:: math.ceil(len(keys) / _TRAINING_ROWS)].astype(np.float32))
     cells = min(math.isqrt(len(keys)), len(sample) // 40)

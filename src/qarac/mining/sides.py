@@ -24,9 +24,9 @@ from qarac.text.sentences import sentence_spans
 
 MAX_SENTENCES = 20_000_000
 
-_BATCH = 4096
+_BATCH_SIZE = 4096
 _LINE = re.compile(r"[^\n]+")
-_LONGEST_LINE = 300  # Characters. A longer one is a paragraph.
+_MAX_LINE_LENGTH = 300  # Characters.
 _WRAPPED = re.compile(r".{50,}[\w,]")
 _WRAPPED_SHARE = 0.3
 
@@ -34,9 +34,7 @@ Located = tuple[int, int, Place]
 
 
 class Side:
-    """Attributes:
-    skipped: "path: cause" for each file that could not be read.
-    """
+    """One of the two collections. `skipped` has "path: cause" for each file that could not be read."""
 
     def __init__(self, path: Path, scratch: Path) -> None:
         if not path.exists():
@@ -47,26 +45,21 @@ class Side:
         self._database = apsw.Connection(str(scratch))
         self._database.execute("CREATE TABLE lines (text UNIQUE, file, quote, start, place)")
         with self._database:
-            self._database.executemany(
-                "INSERT OR IGNORE INTO lines VALUES (?, ?, ?, ?, ?)", self._rows()
-            )
+            insert = "INSERT OR IGNORE INTO lines VALUES (?, ?, ?, ?, ?)"
+            self._database.executemany(insert, self._rows())
         self.count: int = self._database.execute("SELECT count(*) FROM lines").get
         if not self.count:
-            raise InputError(
-                f"There are no sentences in {self.skipped[0] if self.skipped else path}"
-            )
+            where = self.skipped[0] if self.skipped else path
+            raise InputError(f"There are no sentences in {where}")
         if self.count > MAX_SENTENCES:
-            raise InputError(
-                f"{path} has {self.count:,} sentences, and the limit is {MAX_SENTENCES:,}"
-            )
+            limit = f"{MAX_SENTENCES:,}"
+            raise InputError(f"{path} has {self.count:,} sentences, and the limit is {limit}")
 
     def encode(self, model: Encoder, advance: Callable[[int], None]) -> NDArray[np.int8]:
-        """A row of int8 for each sentence, in a file that is mapped into memory."""
-        texts = (
-            text for (text,) in self._database.execute("SELECT text FROM lines ORDER BY rowid")
-        )
+        """Return a row of int8 for each sentence, from a file that is mapped into memory."""
+        rows = self._database.execute("SELECT text FROM lines ORDER BY rowid")
         with self._codes.open("wb") as file:
-            while batch := list(islice(texts, _BATCH)):
+            while batch := [text for (text,) in islice(rows, _BATCH_SIZE)]:
                 file.write(to_codes(model.embed_texts(batch)).tobytes())
                 advance(len(batch))
         return np.memmap(self._codes, np.int8, "r").reshape(self.count, -1)
@@ -101,7 +94,7 @@ class Side:
 
 
 def _sentences(file: File) -> tuple[str, Iterator[Located]]:
-    """Text under any suffix, as in `corpus.de`, has a sentence on each line unless it is wrapped."""
+    """Read a file's sentences. Plain text, such as `corpus.de`, has one a line unless it is wrapped."""
     suffix = file.path.suffix.lower()
     if suffix in SUFFIXES and suffix != ".txt":
         document = read(file.path)
@@ -129,7 +122,8 @@ def _lines(text: str) -> Iterator[Located]:
     number, counted = 1, 0
     for line in _LINE.finditer(text):
         number, counted = number + text.count("\n", counted, line.start()), line.start()
-        spans = sentence_spans(line[0]) if len(line[0]) > _LONGEST_LINE else [_trimmed(line[0])]
+        is_paragraph = len(line[0]) > _MAX_LINE_LENGTH
+        spans = sentence_spans(line[0]) if is_paragraph else [_trimmed(line[0])]
         yield from ((counted + start, counted + end, Place(line=number)) for start, end in spans)
 
 

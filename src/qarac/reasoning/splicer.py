@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +18,7 @@ from qarac.inference.runtime.options import Runtime
 from qarac.inference.runtime.probabilities import sigmoid, softmax
 from qarac.inference.runtime.trained import SHIPPED, Trained
 from qarac.reasoning.splices import LINKS, Splice, word_spans
+from qarac.text.lexicon import ARTICLES
 
 DEFAULT = SHIPPED / "splicer-1"
 
@@ -27,23 +27,20 @@ POINTERS = slice(0, 4)
 FOLLOWS, FLUENT = 4, 5
 LINK = slice(6, 6 + len(LINKS))
 
-_ARTICLES = ("a", "an", "the")
-_SPANS_KEPT = 6
-_SPLICES_KEPT = 24
+_MAX_SPANS = 6
+_MAX_SPLICES = 24
 
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
-    """The chance that something follows from two premises, and then that of each wording of it."""
+    """The probability that something follows from two premises and, if so, that of each wording."""
 
     follows: float
     splices: dict[Splice, float]
 
 
 class Splicer:
-    """Args:
-    name: A folder that `qarac train splicer` wrote. The default is the shipped model.
-    """
+    """Proposes conclusions. `name` is a folder from `qarac train splicer`, or None for the shipped model."""
 
     def __init__(self, name: StrPath | None = None, runtime: Runtime | None = None) -> None:
         self._source = Trained(Path(name or DEFAULT), "splicer")
@@ -51,15 +48,14 @@ class Splicer:
 
     def propose(self, pairs: Sequence[tuple[str, str]]) -> list[Proposal]:
         inputs = [mark(self._network.tokenizer, pair) for pair in pairs]
+        outputs = self._network.run(inputs, "scores")
         return [
             Proposal(sigmoid(scores[0, FOLLOWS]), _splices(pair, marked, scores))
-            for pair, marked, scores in zip(
-                pairs, inputs, self._network.run(inputs, "scores"), strict=True
-            )
+            for pair, marked, scores in zip(pairs, inputs, outputs, strict=True)
         ]
 
     def fluency(self, texts: Sequence[str]) -> list[float]:
-        """The chance that each text is a well-formed sentence."""
+        """Return the probability that each text is a well-formed sentence."""
         inputs = [mark(self._network.tokenizer, [text]) for text in texts]
         return [sigmoid(scores[0, FLUENT]) for scores in self._network.run(inputs, "scores")]
 
@@ -69,19 +65,17 @@ class Splicer:
 
 
 def splicer_graph(graph: Graph, weights: Weights) -> None:
-    """scores (batch, tokens, columns)."""
+    """Build the graph whose output is `scores`, of shape (batch, tokens, columns)."""
     model = transformer(graph, weights.copy_of_base("base"), outliers=True)
     states = model.encode(graph.input("ids"), graph.input("types"))
     graph.output("scores", model.dense(states, "head", exact=True))
 
 
 def word_tokens(text: str, marked: Marked, side: int) -> dict[Span, tuple[int, int]]:
-    """Each word of one premise, with its first and last token."""
-    own = [token for token, found in enumerate(marked.sides) if found == side]
+    """Map the span of each word of one premise to its first and last token."""
+    offsets = [(t, span) for t, span in enumerate(marked.offsets) if marked.sides[t] == side]
     tokens = {
-        (start, end): [
-            t for t in own if marked.offsets[t][0] < end and marked.offsets[t][1] > start
-        ]
+        (start, end): [t for t, (first, last) in offsets if first < end and last > start]
         for start, end in word_spans(text)
     }
     return {word: (found[0], found[-1]) for word, found in tokens.items() if found}
@@ -94,27 +88,25 @@ def _splices(premises: tuple[str, str], marked: Marked, scores: Floats) -> dict[
         words, text = list(tokens[side]), premises[side]
         first, last = np.array(list(tokens[side].values()), int).reshape(-1, 2).T
         logits = scores[first, column][:, None] + scores[last, column + 1]
-        articles = [text[start:end].lower() in _ARTICLES for start, end in words]
+        articles = [text[start:end].lower() in ARTICLES for start, end in words]
         starts, ends = np.nonzero(np.triu(~np.diag(np.array(articles, bool))))
-        kept = _largest(logits[starts, ends], _SPANS_KEPT)
+        kept = _largest(logits[starts, ends], _MAX_SPANS)
         return [
             (float(logits[start, end]), (words[start][0], words[end][1]))
             for start, end in zip(starts[kept], ends[kept], strict=True)
         ]
 
+    tails = likeliest(0, 2), likeliest(1, 2)
     joined = [
         (head_score + tail_score, Splice(first, head, tail))
         for first in (0, 1)
-        for (head_score, head), (tail_score, tail) in product(
-            likeliest(first, 0), likeliest(1 - first, 2)
-        )
+        for head_score, head in likeliest(first, 0)
+        for tail_score, tail in tails[1 - first]
     ]
     logits = np.add.outer([score for score, _ in joined], scores[0, LINK]).ravel()
-    kept = _largest(logits, _SPLICES_KEPT)
-    splices = (
-        replace(joined[row][1], link=LINKS[column])
-        for row, column in zip(*np.divmod(kept, len(LINKS)), strict=True)
-    )
+    kept = _largest(logits, _MAX_SPLICES)
+    rows, links = np.divmod(kept, len(LINKS))
+    splices = (replace(joined[r][1], link=LINKS[k]) for r, k in zip(rows, links, strict=True))
     return dict(zip(splices, softmax(logits[kept]).tolist(), strict=True))
 
 

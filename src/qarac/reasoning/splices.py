@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from qarac.aliases import Span
+from qarac.text.lexicon import LISTS, any_of, word_set
 from qarac.text.words import stems
 
 SINGULAR, PLURAL, NOT, NO = "<singular>", "<plural>", "<not>", "<no>"
@@ -15,14 +16,10 @@ LINKS = ("", SINGULAR, PLURAL, NOT, NO, *LINKING_WORDS)
 
 _WORD = re.compile(r"\w+(?:[-'’.,/]\w+)*%?|[^\w\s.!?]")
 _IRREGULAR = {"are": "is", "have": "has", "were": "was", "do": "does", "don't": "doesn't"}
-_NUMBERS = dict.fromkeys(("is", "was", "has"), SINGULAR) | dict.fromkeys(
-    ("are", "were", "have"), PLURAL
-)
-_MODALS = ("can", "cannot", "may", "will", "must", "should")
-_NO_PRESENT_VERB = re.compile(
-    r"\w+(?:ed|ly|ing)|\w?ould|should|might|shall|had|did|also|often|never|always|sometimes|and|or|that|"
-    r"which|who|such|like|as|at|by|for|from|in|of|on|to|with"
-)
+_NUMBERS = dict.fromkeys(("is", "was", "has"), SINGULAR)
+_NUMBERS |= dict.fromkeys(("are", "were", "have"), PLURAL)
+_MODALS = word_set("modals")
+_NO_PRESENT_VERB = re.compile(rf"\w+(?:ed|ly|ing)|\w?ould|{any_of(word_set('not_present_verbs'))}")
 _ADJECTIVE = r"(?P<adjective>(?!\w+(?:ed|ing|ly) |(?:the|not|for|from|with|like) )[a-z]{3,} )?"
 _PLURAL_NOUN = re.compile(rf"are {_ADJECTIVE}(?P<noun>[a-z]+[^isu]s)")
 _SINGULAR_NOUN = re.compile(rf"is an? {_ADJECTIVE}(?P<noun>[a-z]+(?<!man))")
@@ -33,7 +30,7 @@ _COMMON = re.compile(r"An?|The|All|Some|No|Every|Most|Many|It|They|There|People|
 
 @dataclass(frozen=True, slots=True)
 class Splice:
-    """`head` is a span of the premise numbered `first`, and `tail` a span of the other."""
+    """A conclusion that joins `head`, a span of premise number `first`, to `tail`, a span of the other."""
 
     first: int
     head: Span
@@ -41,14 +38,13 @@ class Splice:
     link: str = ""
 
     def agreeing(self, premises: tuple[str, str]) -> "Splice":
-        """With the tail's verb in the number that the head's own verb shows, if it shows one."""
+        """Return the splice with the tail's verb agreeing in number with the head's, where that shows."""
         splice = self._cut_before_the_copula(premises)
         if splice.link == NO and not _EVERY.match(premises[splice.first], splice.head[0]):
             splice = replace(splice, link=NOT)
         number = splice._number(premises)
-        is_verb = splice.link in (SINGULAR, PLURAL) or (
-            not splice.link and splice._opens_with_a_verb(premises)
-        )
+        is_bare_verb = not splice.link and splice._opens_with_a_verb(premises)
+        is_verb = is_bare_verb or splice.link in (SINGULAR, PLURAL)
         return replace(splice, link=number) if number and is_verb else splice
 
     def text(self, premises: tuple[str, str]) -> str:
@@ -65,10 +61,10 @@ class Splice:
         return as_sentence(f"{head} {tail}")
 
     def _cut_before_the_copula(self, premises: tuple[str, str]) -> "Splice":
-        """Where both premises say what something is, the tail gets its own "is" or "are" back."""
-        own, other = premises[self.first], premises[1 - self.first]
-        ending = _COPULA.search(own, self.head[0], self.head[1])
-        opening = _COPULA.search(other, 0, max(self.tail[0] - 1, 0))
+        """Give the tail its own "is" or "are" back, where both premises say what something is."""
+        first, second = premises[self.first], premises[1 - self.first]
+        ending = _COPULA.search(first, self.head[0], self.head[1])
+        opening = _COPULA.search(second, 0, max(self.tail[0] - 1, 0))
         is_bare = self.link in ("", "is", "are") and self._number(premises)
         if not opening or not ((ending and not self.link) or is_bare):
             return self
@@ -79,10 +75,10 @@ class Splice:
         return _NUMBERS.get("".join(words(premises[self.first][self.head[1] :])[:1]))
 
     def _opens_with_a_verb(self, premises: tuple[str, str]) -> bool:
-        """It does if all that comes before it is the term that the premises share."""
+        """Whether the tail starts with a verb, as it does if only the premises' shared term precedes it."""
         other = premises[1 - self.first]
         verb = other[slice(*self.tail)].split()[0]
-        subject = stems(other[: self.tail[0]]) - stems("all every each a an the")
+        subject = stems(other[: self.tail[0]]) - stems(LISTS["universals"])
         is_shared = bool(subject) and subject <= stems(premises[self.first][self.head[1] :])
         shows_number = other[: self.tail[0]].endswith("s ") != verb.endswith("s")
         is_present = verb.isalpha() and verb.islower() and not _NO_PRESENT_VERB.fullmatch(verb)
@@ -102,7 +98,7 @@ def linked(link: str, tail: str) -> str:
 
 
 def _with_agreeing_noun(link: str, tail: str) -> str:
-    """ "Are mammals" for one thing, or "is a plant" for several. Nouns take their s as verbs do."""
+    """Match the noun to the link's number: "are mammals" or "is a mammal". Nouns take an s as verbs do."""
     if link == SINGULAR and (found := _PLURAL_NOUN.fullmatch(tail)):
         noun = f"{found['adjective'] or ''}{_plural(found['noun'])}"
         return f"are {'an' if re.match('[aeio]|u[mnr][^i]', noun) else 'a'} {noun}"
@@ -112,7 +108,7 @@ def _with_agreeing_noun(link: str, tail: str) -> str:
 
 
 def singular(verb: str) -> str:
-    """The form that follows "it"."""
+    """Return the form of a verb that follows "it"."""
     if verb in _IRREGULAR or verb in _MODALS:
         return _IRREGULAR.get(verb, verb)
     if re.search(r"[^aeiou]y$", verb):
@@ -134,7 +130,7 @@ def words(text: str) -> list[str]:
 
 
 def overlap(first: list[str], second: list[str]) -> float:
-    """The F1 of two texts' words and pairs of words, from 0 to 1."""
+    """Return the F1 of two texts' words and pairs of words, from 0 to 1."""
     mine, theirs = (Counter([*text, *pairwise(["", *text, ""])]) for text in (first, second))
     return 2 * (mine & theirs).total() / (mine.total() + theirs.total())
 

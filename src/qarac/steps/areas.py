@@ -31,9 +31,7 @@ WIDEST = 20  # Tokens.
 
 @dataclass(frozen=True, kw_only=True)
 class Architecture:
-    """Attributes:
-    screen_size: The width of the transformer over a screen's objects. The base's heads must divide it.
-    """
+    """The sizes of both models. The base's heads must divide `screen_size`, the screen model's width."""
 
     base: str
     adapter_rank: int = 16
@@ -66,12 +64,12 @@ def words(tokenizer: Tokenizer, sentence: str) -> Words:
 
 
 def last_tokens(count: int) -> NDArray[np.int64]:
-    """(tokens, WIDEST): where each span ends, which may be past the text."""
+    """Return each span's last token, which may be past the text, in the shape (tokens, WIDEST)."""
     return np.arange(count)[:, None] + np.arange(WIDEST)
 
 
 def areas(views: Floats, widths: Floats) -> Floats:
-    """(tokens, WIDEST, size), from views of shape (tokens, 3 × size)."""
+    """Compute each span's vector, (tokens, WIDEST, size), from views of shape (tokens, 3 × size)."""
     starts, ends, middles = np.split(views, 3, axis=1)
     last = last_tokens(len(views)).clip(max=len(views) - 1)
     means = middles[last].cumsum(axis=1) / np.arange(1, WIDEST + 1, dtype=np.float32)[:, None]
@@ -80,7 +78,7 @@ def areas(views: Floats, widths: Floats) -> Floats:
 
 
 def views_graph(graph: Graph, weights: Weights) -> None:
-    """views (batch, tokens, 3 × size)."""
+    """Build the graph whose output is `views`, of shape (batch, tokens, 3 × size)."""
     model = transformer(graph, weights.copy_of_base("base"))
     states = model.encode(graph.input("ids"), graph.input("types"))
     graph.output("views", model.dense(states, "areas.views", exact=True))

@@ -22,16 +22,17 @@ from qarac.text.sentences import sentence_spans
 DEFAULT = SHIPPED / "steps-1"
 MAX_CHARACTERS = 100_000
 
-
 _ITEM = re.compile(r"\n\s*(?:[-*•]|\d{1,2}[.)]|(?=[A-Z]))")
 _NEEDS_NO_OBJECT = ("type", "supply", "scroll", "back", "other")
 _SWIPING = re.compile(r"(?i)swip|flick|slid")
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 _QUOTES = "\"'“”‘’ "
 
+_Verb = tuple[str, str, str, str]  # Its kind, words, object and argument.
+
 
 class ParsedSentence(NamedTuple):
-    """A sentence's steps. It may tell the reader to do `more`, such as to sign in or to rinse a filter."""
+    """A sentence's steps. `more` is true if it also asks for something else, such as to rinse a filter."""
 
     span: Span
     steps: tuple[Step, ...]
@@ -39,62 +40,51 @@ class ParsedSentence(NamedTuple):
 
 
 class Extractor:
-    """Args:
-    name: A folder that `qarac train steps` wrote. The default is the shipped model.
-    """
+    """Finds steps. `name` is a folder that `qarac train steps` wrote, or None for the shipped model."""
 
     def __init__(self, name: StrPath | None = None, runtime: Runtime | None = None) -> None:
         self._source = Trained(Path(name or DEFAULT), "steps")
         self._runtime = runtime or Runtime()
 
     def read(self, text: str, spans: Sequence[Span] | None = None) -> list[ParsedSentence]:
-        """Each sentence, or each of these spans."""
+        """Parse each sentence of a text, or each of the given spans."""
         if len(text) > MAX_CHARACTERS:
-            raise InputError(
-                f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
-            )
+            limit = f"{MAX_CHARACTERS:,}"
+            raise InputError(f"The text has {len(text):,} characters, and the limit is {limit}")
         spans = list(_sentences(text)) if spans is None else spans
-        read = [words(self._network.tokenizer, text[slice(*span)]) for span in spans]
+        inputs = [words(self._network.tokenizer, text[slice(*span)]) for span in spans]
         readings = []
-        for span, tokens, views in zip(spans, read, self._network.run(read, "views"), strict=True):
+        outputs = self._network.run(inputs, "views")
+        for span, tokens, views in zip(spans, inputs, outputs, strict=True):
             marked = list(self._marked(text[slice(*span)], tokens, views))
-            steps = tuple(_step(span, *one) for one in marked if one[0] != "other")
+            steps = tuple(_step(span, *verb) for verb in marked if verb[0] != "other")
             readings.append(ParsedSentence(span, steps, len(steps) < len(marked)))
         return readings
 
-    def _marked(
-        self, sentence: str, tokens: Words, views: Floats
-    ) -> Iterator[tuple[str, str, str, str]]:
-        """Each verb's kind, words, object and argument. Of verbs that overlap, the likeliest stays."""
+    def _marked(self, sentence: str, tokens: Words, views: Floats) -> Iterator[_Verb]:
+        """Find a sentence's verbs of instruction. Of verbs that overlap, the likeliest stays."""
         head, (firsts, widths) = self._head, np.nonzero(tokens.allowed)
         spans = areas(views, head["widths.weight"])[firsts, widths]
         logits = spans @ head["kinds.weight"].T + head["kinds.bias"]
-        leads = np.logaddexp.reduce(logits[:, 1:], axis=1) - logits[:, 0]
-
-        def overlapping(row: int) -> np.ndarray:
-            return np.asarray(
-                (firsts <= firsts[row] + widths[row]) & (firsts[row] <= firsts + widths)
-            )
+        log_odds = np.logaddexp.reduce(logits[:, 1:], axis=1) - logits[:, 0]
+        lasts = firsts + widths
 
         def words_of(row: int) -> str:
-            start, end = (
-                tokens.offsets[firsts[row]][0],
-                tokens.offsets[firsts[row] + widths[row]][1],
-            )
+            start, end = tokens.offsets[firsts[row]][0], tokens.offsets[lasts[row]][1]
             return " ".join(sentence[start:end].split())
 
         verbs, taken = [], firsts == 0
-        for row in np.argsort(-leads)[: np.sum(leads > 0)]:
+        for row in np.argsort(-log_odds)[: np.sum(log_odds > 0)]:
             if not taken[row]:
                 verbs.append(row)
-                taken |= overlapping(row)
+                taken |= (firsts <= lasts[row]) & (firsts[row] <= lasts)
         for row in sorted(verbs):
             kind = KINDS[1 + logits[row, 1:].argmax()]
             queries = (head["queries.weight"] @ spans[row] + head["queries.bias"]).reshape(2, -1)
             scores = np.where((taken & (firsts > 0))[:, None], -np.inf, spans @ queries.T)
-            on, argument = map(words_of, scores.argmax(axis=0))
-            if on or kind in _NEEDS_NO_OBJECT:
-                yield kind, words_of(row), on, argument
+            target, argument = map(words_of, scores.argmax(axis=0))
+            if target or kind in _NEEDS_NO_OBJECT:
+                yield kind, words_of(row), target, argument
 
     @cached_property
     def _network(self) -> Network:
@@ -110,22 +100,22 @@ class Extractor:
 
 
 def _sentences(text: str) -> Iterator[Span]:
-    """A list's items are apart, even with no full stops."""
+    """Split a text into sentences, and a list into its items even if they have no full stops."""
     edges = [0, *(item.start() for item in _ITEM.finditer(text)), len(text)]
     for start, end in pairwise(edges):
-        yield from (
-            (start + first, start + last) for first, last in sentence_spans(text[start:end])
-        )
+        for first, last in sentence_spans(text[start:end]):
+            yield start + first, start + last
 
 
-def _step(sentence: Span, kind: str, verb: str, on: str, argument: str) -> Step:
-    """Swiping up scrolls down."""
+def _step(sentence: Span, kind: str, verb: str, target: str, argument: str) -> Step:
+    """Make a step from a verb. A swipe scrolls the opposite way: swiping up scrolls down."""
     if kind == "scroll":
-        way = argument.lower().rpartition(" ")[2]
-        argument = (_OPPOSITE[way] if _SWIPING.match(verb) else way) if way in _OPPOSITE else ""
+        direction = argument.lower().rpartition(" ")[2]
+        scrolled = _OPPOSITE.get(direction) if _SWIPING.match(verb) else direction
+        argument = scrolled if scrolled in _OPPOSITE else ""
     return Step(
         operation=cast(Operation, "type" if kind == "supply" else kind),
-        object=on.strip(_QUOTES) or None if kind != "back" else None,
+        object=target.strip(_QUOTES) or None if kind != "back" else None,
         argument=argument.strip(_QUOTES) or None if kind in ("type", "supply", "scroll") else None,
         is_literal=kind != "supply",
         start=sentence[0],

@@ -4,6 +4,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, repeat
 
 from qarac.aliases import StrPath
 from qarac.errors import InputError
@@ -16,7 +17,7 @@ from qarac.steps.screens import Screen, read_screen
 
 Confirm = Callable[[Action], bool]
 
-_MOST_SCROLLS = 12
+_MAX_SCROLLS = 12
 _SETTLE_SECONDS = 0.3
 _EDGES = {"top": "up", "bottom": "down", "end": "down"}
 
@@ -26,13 +27,18 @@ class Guide:
 
     Args:
         model: A folder that `qarac train steps` wrote. The default is the shipped model.
+        runtime: How the models are run: the backend and the number of threads.
     """
 
     def __init__(self, model: StrPath | None = None, *, runtime: Runtime | None = None) -> None:
         self._extractor, self._grounder = Extractor(model, runtime), Grounder(model, runtime)
 
     def steps(self, text: str) -> list[Step]:
-        """What the text says to do on a screen. An instruction of another kind gets a warning."""
+        """Return what a text says to do on a screen. An instruction of another kind gets a warning.
+
+        Args:
+            text: The instructions, as sentences or as a list.
+        """
         if not text.strip():
             raise InputError("The text is empty")
         readings = self._extractor.read(text)
@@ -43,14 +49,16 @@ class Guide:
         return [step for reading in readings for step in reading.steps]
 
     def ground(self, steps: Sequence[Step], screens: Sequence[StrPath | Screen]) -> list[Action]:
-        """Each step on its own `uiautomator dump` file, in order. The last serves for all that are left."""
+        """Find the object that each step acts on, on saved screens.
+
+        Args:
+            steps: What `Guide.steps` returned.
+            screens: A `uiautomator dump` file for each step, in order. The last serves for any steps left.
+        """
         if not screens:
             raise InputError("Give at least one screen")
-        read = [one if isinstance(one, Screen) else read_screen(one) for one in screens]
-        return [
-            self._grounder.ground(step, read[min(number, len(read) - 1)])
-            for number, step in enumerate(steps)
-        ]
+        read = [item if isinstance(item, Screen) else read_screen(item) for item in screens]
+        return list(map(self._grounder.ground, steps, chain(read, repeat(read[-1]))))
 
     def carry_out(self, steps: Sequence[Step], confirm: Confirm) -> Iterator[Action]:
         """Do the steps on the device that adb finds, reading its screen before each.
@@ -58,6 +66,7 @@ class Guide:
         It stops after a step that is neither "done" nor "already" as wanted.
 
         Args:
+            steps: What `Guide.steps` returned.
             confirm: Asked before each action, which is done only if it gives True.
         """
         phone = Phone()
@@ -66,12 +75,10 @@ class Guide:
             action = self._grounder.ground(step, screen)
             if step.operation == "type" and not can_type(step.argument or ""):
                 action = replace(action, status="manual")
-            if action.status == "ready":
-                action = (
-                    self._do(action, phone, screen)
-                    if confirm(action)
-                    else replace(action, status="refused")
-                )
+            if action.status == "ready" and confirm(action):
+                action = self._do(action, phone, screen)
+            elif action.status == "ready":
+                action = replace(action, status="refused")
             yield action
             if action.status not in ("done", "already"):
                 return
@@ -87,7 +94,7 @@ class Guide:
         """Scroll until the object shows, or the screen moves no more."""
         edge = _EDGES.get((action.object or "").lower())
         scroll = replace(action, argument=action.argument or edge)
-        for _ in range(_MOST_SCROLLS):
+        for _ in range(_MAX_SCROLLS):
             if not edge and (node := self._grounder.find(action, screen)[0]):
                 return replace(action, status="done", target=node.object)
             phone.do(scroll, screen)

@@ -52,16 +52,14 @@ class Phone:
                 self._input("text", part.replace(" ", "%s"))
 
     def _input(self, *words: object) -> None:
-        """adb joins its arguments into a line for the device's shell, so each is quoted for that."""
+        """Run `input`. adb joins its arguments into a line for the device's shell, so each is quoted."""
         self._run("shell", "input", *(shlex.quote(str(word)) for word in words))
 
     def _run(self, *arguments: str) -> bytes:
+        command = [self._adb, *arguments]
         try:
             done = subprocess.run(
-                [self._adb, *arguments],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=_TIMEOUT_SECONDS,
+                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT_SECONDS
             )
         except subprocess.TimeoutExpired:
             raise QaracError(f"The device didn't answer in {_TIMEOUT_SECONDS} seconds") from None
@@ -72,7 +70,7 @@ class Phone:
 
 
 def can_type(text: str) -> bool:
-    """Android's `input` types only printable ASCII."""
+    """Whether Android's `input` can type a text, which must be printable ASCII."""
     return bool(_TYPABLE.fullmatch(text))
 
 

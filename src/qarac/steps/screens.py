@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,8 @@ MAX_OBJECTS = 2000
 
 _BOUNDS = re.compile(r"\[(-?\d{1,6}),(-?\d{1,6})\]\[(-?\d{1,6}),(-?\d{1,6})\]")
 _STATE = re.compile(r"(?i)(?:^|\s)(?-i:ON|OFF)$|^(?:on|off)$")
-_LONGEST_LABEL = 200
-_ROW = 12  # Nodes. A label is looked for no further from its switch than this.
+_MAX_LABEL_LENGTH = 200
+_MAX_NEARBY = 12  # Nodes. A label is looked for no further from its switch than this.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Screen:
-    """`scroller` is its largest part that scrolls, or else all of it."""
+    """A screen's objects. `scroller` is its largest part that scrolls, or else all of it."""
 
     nodes: Sequence[Node]
     bounds: Bounds | None
@@ -56,11 +57,11 @@ def read_screen(path: StrPath) -> Screen:
 
 def parse_screen(data: bytes, name: str = "The screen") -> Screen:
     elements = _elements(data, name)
-    numbered = [(number, one) for number, one in enumerate(elements) if _is_candidate(one)]
+    numbered = [(number, item) for number, item in enumerate(elements) if _is_candidate(item)]
     if len(numbered) > MAX_OBJECTS:
         raise InputError(f"{name} has {len(numbered):,} objects, and the limit is {MAX_OBJECTS:,}")
     whole = _largest(elements)
-    scroller = _largest([one for one in elements if _is(one, "scrollable")])
+    scroller = _largest([item for item in elements if _is(item, "scrollable")])
     return Screen([_node(*pair) for pair in numbered], whole, scroller or whole)
 
 
@@ -84,7 +85,7 @@ def _is_candidate(element: Any) -> bool:
     box = _bounds(element)
     if element.get("enabled") == "false" or (box and (box[0] >= box[2] or box[1] >= box[3])):
         return False
-    if _is(element, "checkable") or _is_field(element):
+    if _is_control(element):
         return True
     if label := _label(element):
         return label not in map(_label, _nearby(element.iterdescendants()))
@@ -92,7 +93,7 @@ def _is_candidate(element: Any) -> bool:
 
 
 def _node(number: int, element: Any) -> Node:
-    is_switch, line = _is(element, "checkable"), [element, *element.iterancestors()]
+    is_switch, lineage = _is(element, "checkable"), [element, *element.iterancestors()]
     text = _words(element, "text")
     return Node(
         ScreenObject(
@@ -104,44 +105,45 @@ def _node(number: int, element: Any) -> Node:
             bounds=_bounds(element),
             checked=_is(element, "checked") if is_switch else None,
         ),
-        beside=_beside(element) if is_switch or _is_field(element) else "",
-        tappable=any(_is(one, "clickable") for one in line),
+        beside=_beside(element) if _is_control(element) else "",
+        tappable=any(_is(other, "clickable") for other in lineage),
         editable=_is_field(element),
         focused=_is(element, "focused"),
-        depth=len(line),
-        rank=sum(bool(_label(one)) for one in _nearby(element.itersiblings(preceding=True))),
+        depth=len(lineage),
+        rank=sum(bool(_label(other)) for other in _nearby(element.itersiblings(preceding=True))),
     )
 
 
 def _beside(element: Any) -> str:
-    """The first label in the smallest group that has one. If other controls share that group, it is
-    the label on the same line, or else the one just before."""
+    """Find a control's label: the first in the smallest group that has one. If other controls share that
+    group, it is the label on the same line, or else the one just before.
+    """
     if _is(element, "checkable") and _STATE.sub("", _words(element, "text")):
         return ""
     for group in (element, *element.iterancestors()):
         inside = _nearby(group.iterdescendants())
-        labels = [one for one in inside if _label(one) and not _is_control(one)]
-        if len(inside) == _ROW or any(_is_control(one) and one is not element for one in inside):
+        if len(inside) == _MAX_NEARBY or any(_is_control(e) and e is not element for e in inside):
             before = _nearby(element.itersiblings(preceding=True))
-            level = [
-                one
-                for one in (*before, *_nearby(element.itersiblings()))
-                if _is_level(one, element)
-            ]
-            labels = [one for one in (*level, *before[:1]) if _label(one) and not _is_control(one)]
-            return _label(labels[0]) if labels else ""
-        if labels:
-            return _label(labels[0])
+            siblings = [*before, *_nearby(element.itersiblings())]
+            level = [sibling for sibling in siblings if _is_level(sibling, element)]
+            return _first_label([*level, *before[:1]])
+        if label := _first_label(inside):
+            return label
     return ""
 
 
-def _is_level(one: Any, other: Any) -> bool:
-    ours, theirs = _bounds(one), _bounds(other)
+def _first_label(elements: Sequence[Any]) -> str:
+    labels = (_label(element) for element in elements if not _is_control(element))
+    return next(filter(None, labels), "")
+
+
+def _is_level(element: Any, other: Any) -> bool:
+    ours, theirs = _bounds(element), _bounds(other)
     return bool(ours and theirs and ours[1] <= (theirs[1] + theirs[3]) / 2 <= ours[3])
 
 
 def _nearby(elements: Iterator[Any]) -> list[Any]:
-    return [element for element, _ in zip(elements, range(_ROW), strict=False)]
+    return list(islice(elements, _MAX_NEARBY))
 
 
 def _largest(elements: Sequence[Any]) -> Bounds | None:
@@ -161,7 +163,7 @@ def _label(element: Any) -> str:
 
 
 def _words(element: Any, attribute: str) -> str:
-    return " ".join(element.get(attribute, "")[:_LONGEST_LABEL].split())
+    return " ".join(element.get(attribute, "")[:_MAX_LABEL_LENGTH].split())
 
 
 def _kind(element: Any) -> str:

@@ -1,4 +1,4 @@
-"""What the transformer over a screen is told of each object, for one step.
+"""The traits, or features, that the transformer over a screen gets for each object, given one step.
 
 An object's text, description, id and the label beside it are each compared with the step's words,
 by meaning and by spelling. Its type, position and place in the tree follow. The transformer sets
@@ -17,22 +17,21 @@ from qarac.inference.architectures import transformer
 from qarac.inference.runtime.checkpoint import Floats, Weights
 from qarac.inference.runtime.graph import Graph
 from qarac.steps.screens import Node, Screen
+from qarac.text.lexicon import LISTS, any_of, word_set
 from qarac.text.words import stems
 
-_LIKENESSES = 11
-TRAITS = 4 * _LIKENESSES + 16
+_SIMILARITIES = 11
+TRAITS = 4 * _SIMILARITIES + 16
 
-_LOOKS = re.compile(
-    r"\b(?:the|an?|vertical|horizontal|red|green|blue|icon|button|menu|sign|symbol)\b"
-)
-_FILLERS = stems("the a an of my your this and")
+_ICON_WORDS = re.compile(rf"\b(?:{any_of(word_set('articles', 'icon_descriptions'))})\b")
+_FILLERS = stems(LISTS["label_fillers"])
 
 Vectors = Callable[[str], Floats]
 """The encoder's unit vector of any of the `phrases`."""
 
 
 def fitting(screen: Screen, operation: str) -> list[Node]:
-    """The objects on which an operation can be done."""
+    """Return the objects on which an operation can be done."""
     if operation == "type":
         return [node for node in screen.nodes if node.editable]
     if operation.startswith("switch"):
@@ -47,23 +46,21 @@ def phrases(wanted: str, nodes: Iterable[Node]) -> set[str]:
 def traits(
     operation: str, wanted: str, nodes: Sequence[Node], screen: Screen, vectors: Vectors
 ) -> Floats:
-    """(1 + objects, TRAITS)."""
-    likeness = np.array(
-        [[_likeness(wanted, name, vectors) for name in _names(node)] for node in nodes], np.float32
+    """Compute the traits of "none" and of each object, in the shape (1 + objects, TRAITS)."""
+    similar = np.array(
+        [[_similarities(wanted, name, vectors) for name in _names(node)] for node in nodes],
+        np.float32,
     )
-    lags = 3 * (likeness[:, :, 0] - likeness[:, :, 0].max()).clip(min=-0.5)
+    margins = 3 * (similar[:, :, 0] - similar[:, :, 0].max()).clip(min=-0.5)
     step = [operation == "type", operation.startswith("switch"), min(len(wanted.split()), 6) / 3]
-    rest = [
-        [*_looks(node, screen), number / len(nodes), *step, False]
-        for number, node in enumerate(nodes)
-    ]
-    found = np.hstack([likeness.reshape(len(nodes), -1), lags, rest], dtype=np.float32)
+    rest = [[*_layout(node, screen), n / len(nodes), *step, False] for n, node in enumerate(nodes)]
+    found = np.hstack([similar.reshape(len(nodes), -1), margins, rest], dtype=np.float32)
     none = np.pad(np.array([*step, True], np.float32), (TRAITS - len(step) - 1, 0))
     return np.vstack([none, found])
 
 
 def screen_graph(graph: Graph, weights: Weights) -> None:
-    """logits (batch, objects, 1), from `traits`."""
+    """Build the graph from the input `traits` to the output `logits`, of shape (batch, objects, 1)."""
     model = transformer(graph, weights)
     states = model.dense(graph.input("traits", np.float32), "screen.traits")
     for number in range(weights.config["qarac"]["screen_layers"]):
@@ -82,15 +79,15 @@ def pictures() -> dict[str, list[str]]:
 
 
 def _names(node: Node) -> tuple[str, str, str, str]:
-    own = node.object
-    id_words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", own.id.rpartition("/")[2]).lower()
-    return own.text, own.description, id_words, node.beside
+    item = node.object
+    id_words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", item.id.rpartition("/")[2]).lower()
+    return item.text, item.description, id_words, node.beside
 
 
-def _likeness(wanted: str, name: str, vectors: Vectors) -> list[float]:
-    """With the cosine's lag behind the screen's best, there are `_LIKENESSES`."""
+def _similarities(wanted: str, name: str, vectors: Vectors) -> list[float]:
+    """Compare the step's words with a name. `traits` adds the last: the cosine's gap to the best."""
     if not name:
-        return [0.0] * (_LIKENESSES - 1)
+        return [0.0] * (_SIMILARITIES - 1)
     (ours, our_letters, our_digits), (theirs, letters, digits) = _spelling(wanted), _spelling(name)
     shared, pictured = len(ours & theirs), _pictured(wanted)
     return [
@@ -109,7 +106,7 @@ def _likeness(wanted: str, name: str, vectors: Vectors) -> list[float]:
 
 @lru_cache(maxsize=4096)
 def _spelling(text: str) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
-    """Its stems, its runs of three letters, and its numbers."""
+    """Return a text's stems, its runs of three letters, and its numbers."""
     words = plain(text)
     letters = frozenset(f" {words} "[at : at + 3] for at in range(len(words)))
     return frozenset(stems(words) - _FILLERS), letters, frozenset(re.findall(r"\d+", words))
@@ -117,16 +114,16 @@ def _spelling(text: str) -> tuple[frozenset[str], frozenset[str], frozenset[str]
 
 @lru_cache(maxsize=16)
 def _pictured(wanted: str) -> list[frozenset[str]]:
-    name = " ".join(_LOOKS.sub("", plain(wanted)).split())
+    name = " ".join(_ICON_WORDS.sub("", plain(wanted)).split())
     return [_spelling(label)[0] for label in pictures().get(name, ())]
 
 
-def _looks(node: Node, screen: Screen) -> list[float]:
-    own, whole = node.object.bounds, screen.bounds
+def _layout(node: Node, screen: Screen) -> list[float]:
+    box, whole = node.object.bounds, screen.bounds
     place = [0.0, 0.0, 0.0, 0.0]
-    if own and whole:
+    if box and whole:
         width, height = max(1, whole[2]), max(1, whole[3])
-        place = [1, own[0] / width, own[1] / height, (own[2] - own[0]) / width]
+        place = [1, box[0] / width, box[1] / height, (box[2] - box[0]) / width]
     return [
         *(node.tappable, node.editable, node.focused, node.object.checked is not None),
         *("Image" in node.object.type, min(node.rank, 2) / 2, min(node.depth, 20) / 20),

@@ -16,16 +16,16 @@ SENTENCES = 5
 MAX_SENTENCES = 500
 MAX_WORDS = 10_000
 
-_OVERLAP = 0.6  # What a sentence loses if all of its terms are in the summary already.
-_SAME_DOCUMENT = 0.5  # What it loses for each one that its document has given beyond the others.
-_SAME_WORDS = 0.8
-_SAME_MEANING = 0.8
-_CONSIDERED = 4000
+_OVERLAP_PENALTY = 0.6  # What a sentence loses if all of its terms are in the summary already.
+_DOCUMENT_PENALTY = 0.5  # What it loses for each one that its document has given beyond the others.
+_REPEAT_SHARE = 0.8
+_REPEAT_COSINE = 0.8
+_MAX_CANDIDATES = 4000
 
 
 @dataclass(frozen=True)
 class Length:
-    """At most this many sentences and words. The first sentence is kept, however long."""
+    """The most sentences and words that a summary may have. Its first sentence is kept, however long."""
 
     sentences: int | None = None
     words: int | None = None
@@ -47,7 +47,7 @@ class Option(NamedTuple):
 
 
 def choose(options: Sequence[Option], length: Length, model: Encoder) -> list[int]:
-    """The places of the chosen options, in their own order."""
+    """Greedily choose the best options that aren't repeats, and return their positions in order."""
 
     @cache
     def vector(row: int) -> Floats:
@@ -55,19 +55,19 @@ def choose(options: Sequence[Option], length: Length, model: Encoder) -> list[in
         return found
 
     def repeats(row: int, other: int) -> bool:
-        """Another figure is never a repeat."""
+        """Whether one option repeats another. One with a new number never does."""
         new = words[row] - words[other]
         if any(map(str.isdigit, new)):
             return False
-        is_covered = len(new) <= (1 - _SAME_WORDS) * len(words[row])
-        return is_covered or float(vector(row) @ vector(other)) >= _SAME_MEANING
+        is_covered = len(new) <= (1 - _REPEAT_SHARE) * len(words[row])
+        return is_covered or float(vector(row) @ vector(other)) >= _REPEAT_COSINE
 
     def gain(row: int) -> float:
         overlap = len(words[row] & said) / max(1, len(words[row]))
-        option = options[row]
-        return option.score - _OVERLAP * overlap - _SAME_DOCUMENT * given[option.document]
+        _, score, document = options[row]
+        return score - _OVERLAP_PENALTY * overlap - _DOCUMENT_PENALTY * given[document]
 
-    left = sorted(range(len(options)), key=lambda row: -options[row].score)[:_CONSIDERED]
+    left = sorted(range(len(options)), key=lambda row: -options[row].score)[:_MAX_CANDIDATES]
     words = {row: content(options[row].text) for row in left}
     chosen: list[int] = []
     said: set[str] = set()

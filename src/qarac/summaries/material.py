@@ -1,7 +1,7 @@
 """What is to be summarised, as sentences that know their place."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from qarac.checking.statements import is_statement
@@ -14,20 +14,16 @@ from qarac.search.evidence import Evidence
 from qarac.search.retrieval import Retrieval, notices
 from qarac.search.scope import Within, select
 from qarac.store.protocol import Store
-from qarac.store.records import File, Passage, Quotable, by_digest
+from qarac.store.records import File, Quotable, by_digest
 
-_PASSAGES = 12  # Of a question's results.
-_RELEVANT = 0.6  # Below this share of the best score, a passage is about something else.
-_LEAST_SCORE = 0.2
+_MAX_PASSAGES = 12  # Of a question's results.
+_MIN_SCORE_SHARE = 0.6  # Below this share of the best score, a passage is about something else.
+_MIN_SCORE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A sentence, on one line.
-
-    Attributes:
-        relevance: To the question, if there is one: from 0 to 1.
-    """
+    """A sentence on one line, with its place, and its `relevance` from 0 to 1 to any question."""
 
     text: str
     evidence: Evidence
@@ -47,7 +43,7 @@ class Material:
     notices: list[str] = field(default_factory=list)
 
     def add(self, passages: Iterable[Evidence]) -> None:
-        """One document: its prose, or else whatever it has, such as a table's rows."""
+        """Add one document: its prose, or else whatever it has, such as a table's rows."""
         lines = [
             Line(" ".join(found.passage.between(at.start, at.end).split()), found, at)
             for found in passages
@@ -67,7 +63,7 @@ def in_files(paths: Sequence[Path]) -> Material:
         except UnreadableError as error:
             skipped.append(f"{copies[0].path}: {error}")
             continue
-        material.add(_held(split(document), copies))
+        material.add(Evidence(passage, copies) for passage in split(document))
         material.notices += [f"In {copies[0].path}: {cause}" for cause in document.omissions]
     if not material.documents:
         raise InputError(f"There is nothing to summarise. {skipped[0] if skipped else 'No files.'}")
@@ -76,23 +72,23 @@ def in_files(paths: Sequence[Path]) -> Material:
 
 
 def in_store(store: Store, within: Within) -> Material:
-    """Use it inside `store.reading()`."""
+    """Gather the indexed documents. Call it inside `store.reading()`."""
     chosen = store.files() if within is None else select(store.files(), within)
     outdated = {file for file in chosen if file.digest and is_outdated(file)}
     material = Material(notices=list(notices(store, outdated)))
     for digest, copies in by_digest(set(chosen) - outdated).items():
-        material.add(_held(store.content(digest).passages, copies))
+        material.add(Evidence(passage, copies) for passage in store.content(digest).passages)
     return material
 
 
 def in_results(retrieval: Retrieval) -> Material:
-    """The passages that bear on a question."""
-    ranking = retrieval.ranking(_PASSAGES)
+    """Gather the passages that bear on a question."""
+    ranking = retrieval.ranking(_MAX_PASSAGES)
     found = ranking.passages
-    least = max(_LEAST_SCORE, _RELEVANT * found[0].score) if found else 0
+    least = max(_MIN_SCORE, _MIN_SCORE_SHARE * found[0].score) if found else 0
     by_file: dict[tuple[File, ...], list[Evidence]] = {}
     for evidence in found:
-        if evidence.score >= least and (evidence.similarity > _LEAST_SCORE or evidence is found[0]):
+        if evidence.score >= least and (evidence.similarity > _MIN_SCORE or evidence is found[0]):
             by_file.setdefault(evidence.files, []).append(evidence)
     material = Material(notices=list(ranking.notices))
     for passages in by_file.values():
@@ -102,12 +98,8 @@ def in_results(retrieval: Retrieval) -> Material:
 
 
 def _weighed(retrieval: Retrieval, lines: list[Line]) -> list[Line]:
-    own = retrieval.relevances([line.text for line in lines])
+    relevances = retrieval.relevances([line.text for line in lines])
     return [
-        Line(line.text, line.evidence, line.sentence, (relevance + line.evidence.score) / 2)
-        for line, relevance in zip(lines, own, strict=True)
+        replace(line, relevance=(relevance + line.evidence.score) / 2)
+        for line, relevance in zip(lines, relevances, strict=True)
     ]
-
-
-def _held(passages: Iterable[Passage], files: tuple[File, ...]) -> list[Evidence]:
-    return [Evidence(passage, files) for passage in passages]

@@ -8,13 +8,13 @@ from qarac.summaries.salience import content
 from qarac.text.words import terms
 
 _NAME = re.compile(r"\b[A-Z][\w.&-]*(?: [A-Z][\w.&-]*)*")
-_SUBJECT_REACH = 2  # Sentences back, for a subject that the source has as a pronoun by then.
+_MAX_SUBJECT_DISTANCE = 2  # Sentences back, for a subject that the source has as a pronoun by then.
 
 
 class _Name(NamedTuple):
     """A run of capitalised words, with the terms before and after it, nearest first."""
 
-    own: frozenset[str]
+    terms: frozenset[str]
     before: list[str]
     after: list[str]
 
@@ -22,8 +22,8 @@ class _Name(NamedTuple):
         sides = ((self.before, other.before), (self.after, other.after))
         return any(mine and mine[:1] == theirs[:1] for mine, theirs in sides)
 
-    def company(self, among: frozenset[str]) -> set[str]:
-        """The nearest of these terms on each side."""
+    def neighbours(self, among: frozenset[str]) -> set[str]:
+        """Return the nearest of these terms on each side of the name."""
         nearest = (next(filter(among.__contains__, side), "") for side in (self.before, self.after))
         return set(filter(None, nearest))
 
@@ -34,38 +34,36 @@ class Names:
     def __init__(self, texts: Sequence[str], words: Sequence[frozenset[str]]) -> None:
         self._texts, self._words = texts, words
         self._known = frozenset().union(*words)
-        self._proper = {
-            term for text in texts for name in _names(text) if name.before for term in name.own
-        }
+        names = (name for text in texts for name in _names(text))
+        self._proper = {term for name in names if name.before for term in name.terms}
 
     def agree(self, sentence: str) -> bool:
-        """Each name is in the sentence that says the rest, or else keeps the same company in another,
-        and doesn't stand where that sentence has a different name."""
+        """Whether each name is in the source's closest sentence, or else has the same neighbours in another,
+        and doesn't stand where the closest sentence has a different name.
+        """
         said, rest = content(sentence), content(_NAME.sub(" ", sentence))
-        lead = max(
-            range(len(self._words)),
-            key=lambda row: (len(rest & self._words[row]), len(said & self._words[row])),
-        )
-        others = [name for name in _names(self._texts[lead]) if name.own.isdisjoint(said)]
+        overlaps = [(len(rest & words), len(said & words)) for words in self._words]
+        closest = overlaps.index(max(overlaps))
+        others = [name for name in _names(self._texts[closest]) if name.terms.isdisjoint(said)]
         for name in _names(sentence):
-            if not name.own <= self._known:
+            if not name.terms <= self._known:
                 return False
-            is_proper = name.before or len(name.own) > 1 or name.own & self._proper
-            if name.own & self._words[lead] or not is_proper:
+            is_proper = name.before or len(name.terms) > 1 or name.terms & self._proper
+            if name.terms & self._words[closest] or not is_proper:
                 continue
-            if any(map(name.stands_as, others)) or not self._is_attested(name, said, lead):
+            if any(map(name.stands_as, others)) or not self._is_attested(name, said, closest):
                 return False
         return True
 
-    def _is_attested(self, name: _Name, said: frozenset[str], lead: int) -> bool:
-        earlier = self._words[max(0, lead - _SUBJECT_REACH) : lead]
-        if len(name.before) < 2 and any(name.own & words for words in earlier):
+    def _is_attested(self, name: _Name, said: frozenset[str], closest: int) -> bool:
+        earlier = self._words[max(0, closest - _MAX_SUBJECT_DISTANCE) : closest]
+        if len(name.before) < 2 and any(name.terms & words for words in earlier):
             return True
-        company = name.company(said)
-        return any(name.own & words and company & words for words in self._words)
+        neighbours = name.neighbours(said)
+        return any(name.terms & words and neighbours & words for words in self._words)
 
 
 def _names(text: str) -> Iterator[_Name]:
     for match in _NAME.finditer(text):
-        if own := content(match[0]):
-            yield _Name(own, terms(text[: match.start()])[::-1], terms(text[match.end() :]))
+        if name_terms := content(match[0]):
+            yield _Name(name_terms, terms(text[: match.start()])[::-1], terms(text[match.end() :]))

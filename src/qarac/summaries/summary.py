@@ -1,4 +1,4 @@
-"""`summarize`."""
+"""`summarize`: quotes the principal sentences of some documents, or checks those that a writer writes."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -20,7 +20,7 @@ from qarac.summaries.support import Witness
 from qarac.summaries.writing import Writer, pieces, written
 from qarac.text.language import is_foreign
 
-_LATER = 0.3  # What a written sentence loses for each one before it: writers lead with the best.
+_ORDER_PENALTY = 0.3  # For each written sentence that comes before: writers put the best first.
 
 
 def summarize(
@@ -34,13 +34,16 @@ def summarize(
     runtime: Runtime | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Summary:
-    """The principal sentences of files or folders, each with its place. No index is needed.
+    """Return the principal sentences of files or folders, each with its place. No index is needed.
 
     Args:
+        paths: One file or folder, or several.
         sentences, words: The most that the summary may have. The default is five sentences.
         writer: Have this write new sentences. Each is checked against the source, and cites it.
         keep_unsupported: Mark the sentences that fail that check, and don't drop them.
         model: The encoder that tells repeats, or its name, in place of the shipped one.
+        runtime: How the models are run: the backend and the number of threads.
+        progress: Called with the pieces of text that the writer has summarised, and their total.
     """
     length = Length(sentences, words)
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
@@ -53,7 +56,7 @@ def summarize(
 @dataclass(frozen=True)
 class Summarizer:
     model: Encoder
-    verifier: Callable[[], Judge]
+    make_judge: Callable[[], Judge]
 
     def summary(
         self,
@@ -67,9 +70,7 @@ class Summarizer:
             return _summary(self._quoted(material, length), [], material)
         drafts = self._written(material, writer, progress)
         allowed = [draft for draft in drafts if keep_unsupported or draft[0].supported]
-        dropped = [
-            sentence for sentence, _ in drafts if not (keep_unsupported or sentence.supported)
-        ]
+        dropped = [] if keep_unsupported else [draft for draft, _ in drafts if not draft.supported]
         chosen = choose([option for _, option in allowed], length, self.model)
         return _summary([allowed[row][0] for row in chosen], dropped, material)
 
@@ -86,28 +87,25 @@ class Summarizer:
     def _written(
         self, material: Material, writer: Writer, progress: Progress
     ) -> list[tuple[SummarySentence, Option]]:
-        """A written sentence is as salient as the best line that it cites."""
-        jobs = [
-            (number, piece)
-            for number, lines in enumerate(material.documents)
-            for piece in pieces(lines, writer)
-        ]
+        """Write and check new sentences. Each is as salient as the best line that it cites."""
+        documents = list(enumerate(material.documents))
+        jobs = [(number, piece) for number, lines in documents for piece in pieces(lines, writer)]
         for _, piece in jobs:
             _refuse_if_foreign(piece)
         scores = [
             {line.sentence.start: score for line, score in zip(lines, found, strict=True)}
             for lines, found in zip(material.documents, salience(material.documents), strict=True)
         ]
-        drafts, verifier = [], self.verifier()
+        drafts, judge = [], self.make_judge()
         for done, (number, piece) in enumerate(jobs):
             progress(done, len(jobs))
-            witness = Witness(piece, verifier)
+            witness = Witness(piece, judge)
             for place, text in enumerate(written(piece, writer)):
                 support = witness.support(text)
                 sources = tuple(source for line in support.lines for source in line.sources)
                 score = max(scores[number][line.sentence.start] for line in support.lines)
                 sentence = SummarySentence(text=text, sources=sources, supported=support.holds)
-                drafts.append((sentence, Option(text, score - _LATER * place, number)))
+                drafts.append((sentence, Option(text, score - _ORDER_PENALTY * place, number)))
         progress(len(jobs), len(jobs))
         return drafts
 

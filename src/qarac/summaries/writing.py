@@ -19,14 +19,14 @@ class Writer(Protocol):
         """The most tokens that it reads at once."""
 
     def count(self, text: str) -> int:
-        """A text's tokens."""
+        """Return the number of tokens in a text."""
 
     def write(self, text: str) -> str:
-        """The summary of a text within the limit."""
+        """Return the summary of a text that is within the limit."""
 
 
 def pieces(lines: Sequence[Line], writer: Writer) -> Iterator[list[Line]]:
-    """Runs of lines of about equal size that the writer can read whole. None is left out."""
+    """Split the lines into runs of about equal size that the writer can read whole. None is left out."""
     sizes = [writer.count(f" {line.text}") for line in lines]
     target = sum(sizes) / math.ceil(sum(sizes) / writer.limit)
     piece: list[Line] = []
@@ -41,7 +41,7 @@ def pieces(lines: Sequence[Line], writer: Writer) -> Iterator[list[Line]]:
 
 
 def written(piece: Sequence[Line], writer: Writer) -> list[str]:
-    """The writer's sentences, without a last one that it broke off."""
+    """Return the writer's sentences, without a last one that it broke off."""
     text = writer.write(" ".join(line.text for line in piece))
     sentences = [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
     is_cut = len(sentences) > 1 and not _WHOLE.search(sentences[-1])
