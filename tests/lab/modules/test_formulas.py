@@ -11,7 +11,7 @@ from qarac.lab.modules.base import trained_tensors
 from qarac.lab.modules.corrected import CorrectedTrainerModel, Extras
 from qarac.lab.modules.pooling import GlobalAttentionPooling
 from qarac.lab.modules.tokens import Texts, Tokens, padded
-from qarac.lab.modules.trainer import Batch, Outputs, TrainerModel, losses
+from qarac.lab.modules.trainer import Outputs, TrainerBatch, TrainerModel, losses
 from qarac.lab.modules.wording import WordingCode
 
 SPECIFIED = {}
@@ -35,7 +35,7 @@ def texts(*rows):
     return Texts(tokens(*rows), tokens(*rows))
 
 
-BATCH = Batch(
+BATCH = TrainerBatch(
     sentence=texts([10, 11, 12], [13]),
     question=tokens([14, 15], [16]),
     answer=tokens([17], [18, 19]),

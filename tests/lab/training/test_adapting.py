@@ -10,9 +10,9 @@ from qarac.lab.datasets.rows import Question
 from qarac.lab.training.adaptation import adapt as adapting
 from qarac.lab.training.adaptation import sets
 from qarac.lab.training.adaptation.adapt import adapt
+from qarac.lab.training.adaptation.held_out import HeldOutSearch
 from qarac.lab.training.adaptation.questions import WRITER, Questioner, Written, is_sound
 from qarac.lab.training.adaptation.snapshot import Snapshot
-from qarac.lab.training.adaptation.trial import Trial
 from qarac.lab.training.adaptation.undoing import store_of, undo
 
 QUERY = "Where is ba?"
@@ -80,8 +80,8 @@ def test_adapting_resumes_improves_moves_with_its_index_and_is_undone(collection
 
 
 def test_an_encoder_that_is_no_better_is_not_adopted(collection, monkeypatch):
-    monkeypatch.setattr(adapting, "_MOST_PASSES", 0.01)
-    monkeypatch.setattr(Trial, "_gains", lambda *_: np.zeros(5))
+    monkeypatch.setattr(adapting, "_MAX_EPOCHS", 0.01)
+    monkeypatch.setattr(HeldOutSearch, "_gains", lambda *_: np.zeros(5))
     original = scores(collection)
     assert not adapt(collection, 5).adopted
     assert scores(collection) == original

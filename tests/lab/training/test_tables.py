@@ -11,7 +11,7 @@ import transformers
 
 import qarac
 from qarac.lab.datasets.rows import TableQuestion
-from qarac.lab.datasets.sheet_questions import sheets
+from qarac.lab.datasets.sheets.questions import sheets
 from qarac.lab.datasets.tabular import as_csv, frame_of
 from qarac.lab.modules.base import load_model
 from qarac.lab.modules.flattening import flatten

@@ -24,7 +24,7 @@ _MANIFEST = "corpora.json"
 
 @dataclass(frozen=True)
 class Counts:
-    """One set's rows. `overlapping` train rows were removed, as dev or test data has their sentence."""
+    """The sizes of one set. `overlapping` counts train rows removed for being in dev or test data."""
 
     train: int
     dev: int
@@ -32,9 +32,11 @@ class Counts:
 
 
 def prepare(data: Path, output: Path, sources: Sequence[str] | None = None) -> dict[str, Counts]:
-    """Write `SET.train.jsonl` and `SET.dev.jsonl` for each set.
+    """Write `SET.train.jsonl` and `SET.dev.jsonl` for each set, and return the sets' sizes.
 
     Args:
+        data: The folder of the publishers' files or of a person's own.
+        output: The folder to write to.
         sources: Names from `SOURCES`. The default is the folder's own files if it has any, and else
             the three corpora of the specification.
     """
@@ -68,11 +70,11 @@ def write(rows: Rows, output: Path, sources: Sequence[str], tested: set[str]) ->
 
 
 def with_counterfactuals(folder: Path, output: Path) -> Path:
-    """A copy of prepared sets in which each train row also stands with its genders swapped."""
+    """Copy prepared sets, adding each train row again with its genders swapped."""
     output.mkdir(parents=True, exist_ok=True)
     for kind in filter(lambda kind: has(folder, kind.corpus), all_kinds()):
         train = load(folder, kind, "train")
-        both = dict.fromkeys(one for row in train for one in (row, counterfactual(row)) if one)
+        both = dict.fromkeys(copy for row in train for copy in (row, counterfactual(row)) if copy)
         _save(output, kind.corpus, "train", both)
         _save(output, kind.corpus, "dev", load(folder, kind, "dev"))
     return output

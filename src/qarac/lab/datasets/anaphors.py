@@ -17,7 +17,7 @@ FORMS = {
     "they": ("they", "them", "their"),
 }
 
-_REACH = 360  # Characters from the last mention, beyond which no writer would use a pronoun.
+_MAX_DISTANCE = 360  # Characters from the last mention, beyond which no writer would use a pronoun.
 _PEOPLE = {"He": "he", "She": "she"}
 _POSSESSIVE = re.compile(r"['’]s\b|(?<=s)['’](?= )")
 _BEFORE_OBJECT = re.compile(rf"\b(?:{PREPOSITIONS}|[a-z]+ed|[a-z]+ing) $")
@@ -56,7 +56,7 @@ def generated(passage: Passage) -> Iterator[Pronoun]:
 
 
 def _repeated_names(passage: Passage) -> Iterator[Pronoun]:
-    """ "Ada met Tom. Tom smiled" gives "He smiled", as in WikiCREM."""
+    """Replace repeated names, as WikiCREM does: "Ada met Tom. Tom smiled" gives "He smiled"."""
     text = passage.text
     for span in passage.names:
         if text.count(text[slice(*span)].split()[-1]) > 1 and (kind := passage.kind(span)):
@@ -64,7 +64,7 @@ def _repeated_names(passage: Passage) -> Iterator[Pronoun]:
 
 
 def _repeated_nouns(passage: Passage) -> Iterator[Pronoun]:
-    """ "The film" gives "it", after "a silent film" or after "Metropolis is a silent film"."""
+    """Replace "the film" with "it", after "a silent film" or "Metropolis is a silent film"."""
     for span in filter(passage.is_lone_noun, passage.nouns):
         if kind := passage.kind(span):
             yield from _replaced(passage.text, span, kind, passage.mentions(span))
@@ -77,7 +77,7 @@ def _repeated_subjects(passage: Passage) -> Iterator[Pronoun]:
 
 
 def _split_verbs(passage: Passage) -> Iterator[Pronoun]:
-    """A sentence cut at its second verb: "Bees fly and can sting" gives "They can sting"."""
+    """Cut a sentence at its second verb: "Bees fly and can sting" gives "They can sting"."""
     for joint in _CONJOINED.finditer(passage.text):
         subject = _subject_of(joint, passage)
         if subject and (kind := passage.kind(subject.span, subject.verb)):
@@ -85,7 +85,7 @@ def _split_verbs(passage: Passage) -> Iterator[Pronoun]:
 
 
 def _split_modifiers(passage: Passage) -> Iterator[Pronoun]:
-    """A sentence cut after a noun: "Jaws is a film made by" gives "It was made by".
+    """Cut a sentence after a noun: "Jaws is a film made by" gives "It was made by".
 
     A real "it" seldom refers to the noun just before it, so that is left to "he", "she" and "they".
     """
@@ -102,7 +102,7 @@ def _split_modifiers(passage: Passage) -> Iterator[Pronoun]:
 
 
 def _continued(passage: Passage) -> Iterator[Pronoun]:
-    """A pronoun that opens a sentence has the last sentence's subject, and so has a possessive after it."""
+    """Label a pronoun that opens a sentence, and a possessive after it, with the last subject."""
     text, pronouns = passage.text, pronoun_spans(passage.text)
     kind: str | None = None
     topic: list[Span] = []
@@ -127,19 +127,19 @@ def _continued(passage: Passage) -> Iterator[Pronoun]:
         for start, end in pronouns:
             word = text[start:end].lower()
             between = text[subject.span[1] : start]
-            own = (start, end) == subject.span or (
+            is_subject = (start, end) == subject.span or (
                 subject.span[1] < start < subject.sentence[1]
                 and word in (FORMS[kind][0], FORMS[kind][2])
                 and not _PLEONASTIC.match(text, start)
                 and not _has_rival(between, kind)
             )
             next_opens = start == subject.sentence[1] + 1 and word == FORMS[kind][2]
-            if own or next_opens:
+            if is_subject or next_opens:
                 yield Pronoun(text, (start, end), tuple(sorted(set(topic))), generated=True)
 
 
 def _pleonastic(passage: Passage) -> Iterator[Pronoun]:
-    """The "it" of "it is clear that", where the text has one and put before its last sentence."""
+    """Find the "it" of "it is clear that", and put another before the text's last sentence."""
     text = passage.text
     for pronoun in pronoun_spans(text):
         if _PLEONASTIC.match(text, pronoun[0]):
@@ -152,7 +152,7 @@ def _pleonastic(passage: Passage) -> Iterator[Pronoun]:
 
 
 def _subject_of(joint: re.Match[str], passage: Passage) -> Subject | None:
-    """The subject that the verb after "and" shares. After "is", a verb in -ed is a participle."""
+    """Find the subject that the verb after "and" shares. After "is", a verb in -ed is a participle."""
     for subject in filter(None, passage.subjects):
         if subject.verb and subject.span[1] < joint.start() < subject.sentence[1]:
             is_participle = subject.verb in AUXILIARIES.split("|") and joint["verb"].endswith("ed")
@@ -169,7 +169,7 @@ def _has_rival(words: str, kind: str) -> bool:
 
 
 def _cut(text: str, joint: Span, kind: str, verb: str, mentions: Sequence[Span]) -> Pronoun:
-    """The text with a full stop and a pronoun in the place of the joint."""
+    """Put a full stop and a pronoun in the place of the joint."""
     start, end = joint
     earlier = tuple(sorted({mention for mention in mentions if mention[1] <= start}))
     changed = f"{text[:start]}. {kind.title()}{verb}{text[end:]}"
@@ -177,7 +177,7 @@ def _cut(text: str, joint: Span, kind: str, verb: str, mentions: Sequence[Span])
 
 
 def _replaced(text: str, span: Span, kind: str, mentions: Sequence[Span]) -> Iterator[Pronoun]:
-    """The text with a pronoun for this mention, if one would stand there and another comes before it."""
+    """Replace a mention with a pronoun, if one would stand there and an earlier mention is near."""
     start, end = span
     subject, target, possessive = FORMS[kind]
     before, owned = text[max(0, start - 40) : start], ""
@@ -195,7 +195,7 @@ def _replaced(text: str, span: Span, kind: str, mentions: Sequence[Span]) -> Ite
         return
     opens = opens_sentence(text, start)
     earlier = {mention for mention in mentions if mention[1] <= start}
-    reach = _REACH if kind in ("he", "she") or opens else _REACH // 3
+    reach = _MAX_DISTANCE if kind in ("he", "she") or opens else _MAX_DISTANCE // 3
     if any(start - mention[1] < reach for mention in earlier):
         changed = text[:start] + (word.title() if opens else word) + owned + text[end:]
         yield Pronoun(changed, (start, start + len(word)), tuple(sorted(earlier)), generated=True)

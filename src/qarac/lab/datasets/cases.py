@@ -14,12 +14,14 @@ _LOOK_ALIKES = ("contracts", "filings", "licences")
 
 @dataclass(frozen=True)
 class Case:
-    """Attributes:
-    evidence: Strings of the document, any of which answers. An unanswerable question has none.
-    file: The name of the only file in which they count, if that matters.
-    short: The accepted short answers.
-    polar: "yes" or "no", where one of them is right.
-    also: Other wordings of the question.
+    """A question about a collection of documents, and what counts as its answer.
+
+    Attributes:
+        evidence: Strings of the document, any of which answers. An unanswerable question has none.
+        file: The name of the only file in which they count, if that matters.
+        short: The accepted short answers.
+        polar: "yes" or "no", where one of them is right.
+        also: Other wordings of the question.
     """
 
     question: str
@@ -30,15 +32,15 @@ class Case:
     also: tuple[str, ...] = ()
 
     def is_answered_by(self, text: str, path: str | Path) -> bool:
-        """Letter case, spaces and punctuation don't count."""
-        return self.is_in(path) and any(bare(one) in bare(text) for one in self.evidence)
+        """Whether a text of this file holds the evidence, ignoring case, spaces and punctuation."""
+        return self.is_in(path) and any(bare(quote) in bare(text) for quote in self.evidence)
 
     def is_in(self, path: str | Path) -> bool:
         return self.file in (None, Path(path).name)
 
 
 def cases(folder: Path) -> dict[Path, list[Case]]:
-    """By the folder of their documents."""
+    """Read the questions, grouped by the folder of their documents."""
     if not (path := folder / "questions.jsonl").is_file():
         raise InputError(f"This needs the file {path}")
     found = defaultdict(list)

@@ -13,23 +13,19 @@ _TRAILING = re.compile(r"(?:(?<!^)\[[^\]]*\]|[•♦†‡*#+]|(?<!^) \([^)]*\))
 
 
 def matches(given: Sequence[str], expected: Sequence[str]) -> bool:
-    """Whether they are the same set, as texts, as numbers or as dates."""
+    """Whether two answers are the same set of values, compared as texts, numbers or dates."""
     if not 0 < len(given) <= len(expected):
         return False
-    ours, theirs = ([_forms(value) for value in values] for values in (given, expected))
-    return all(
-        any(one & other for other in b) for a, b in ((ours, theirs), (theirs, ours)) for one in a
-    )
+    ours, theirs = list(map(_forms, given)), list(map(_forms, expected))
+    shared = frozenset().union(*ours) & frozenset().union(*theirs)
+    return all(forms & shared for forms in (*ours, *theirs))
 
 
 @lru_cache(maxsize=50_000)
 def _forms(value: str) -> frozenset[object]:
-    letters = (
-        c
-        for c in unicodedata.normalize("NFKD", value.translate(_PUNCTUATION))
-        if not unicodedata.combining(c)
-    )
-    text = _TRAILING.sub("", " ".join("".join(letters).split())).strip()
+    decomposed = unicodedata.normalize("NFKD", value.translate(_PUNCTUATION))
+    letters = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    text = _TRAILING.sub("", " ".join(letters.split())).strip()
     forms: set[object] = {re.sub(r'^"([^"]*)"$', r"\1", text).removesuffix(".").lower()}
     if DATE.fullmatch(text) and (day := date(text)):
         forms.add(day.read(day_first=False)[:3])

@@ -5,10 +5,12 @@ import gzip
 import io
 import json
 import re
+import tomllib
 import zlib
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from qarac.documents.characters import decode
 from qarac.errors import InputError, UnreadableError
@@ -17,12 +19,17 @@ T = TypeVar("T")
 Record = dict[str, Any]
 
 
+@cache
+def packaged(name: str) -> dict[str, Any]:
+    """Read one of this package's TOML files, such as `sheets/kinds.toml`."""
+    return tomllib.loads((Path(__file__).parent / name).read_text("utf-8"))
+
+
 def find(folder: Path, *names: str) -> Path:
-    """The first of these files, gzipped or not, in any letter case, up to two folders down."""
-    patterns = ("*", "*/*", "*/*/*")
+    """Find the first of these files, gzipped or not, in any letter case, up to two folders down."""
     present = {
         path.name.lower().removesuffix(".gz"): path
-        for pattern in reversed(patterns)
+        for pattern in ("*/*/*", "*/*", "*")
         for path in sorted(folder.glob(pattern))
     }
     for name in names:
@@ -32,19 +39,17 @@ def find(folder: Path, *names: str) -> Path:
 
 
 def own(folder: Path, corpus: str) -> Path | None:
-    """A person's file for a set, such as `Summaries.csv`."""
+    """Find a person's own file for a set, such as `Summaries.csv`."""
     names = [f"{corpus}.{suffix}" for suffix in ("csv", "tsv", "jsonl")]
     return next((path for path in sorted(folder.glob("*")) if path.name.lower() in names), None)
 
 
 def text_of(path: Path, encoding: str | None = None) -> str:
-    """A file's text. Give the encoding where its publisher fixed one."""
+    """Read a file's text. Give the encoding where its publisher fixed one."""
     try:
-        data = (
-            gzip.decompress(path.read_bytes())
-            if path.suffix.lower() == ".gz"
-            else path.read_bytes()
-        )
+        data = path.read_bytes()
+        if path.suffix.lower() == ".gz":
+            data = gzip.decompress(data)
         return data.decode(encoding) if encoding else decode(data)
     except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeDecodeError, UnreadableError) as error:
         raise InputError(f"{path} can't be read: {error}") from error
@@ -58,7 +63,7 @@ def rows(
     quoted: bool = True,
     column: str = "",
 ) -> list[T]:
-    """What `make` returns for each row of a JSON Lines file or of a table with a header.
+    """Apply `make` to each row of a JSON Lines file or of a table with a header.
 
     Columns are named in lower case. `make` may raise KeyError or ValueError to refuse a row.
 
@@ -92,12 +97,9 @@ def _objects(text: str, line: list[int]) -> Iterator[Record]:
 
 def _table(text: str, line: list[int], quoted: bool) -> Iterator[Record]:
     delimiter = max("\t,;|", key=text.lstrip().partition("\n")[0].count)
-    reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        strict=True,
-    )
+    quoting: Final = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True)
     header: list[str] = []
     line[0] = 1
     for cells in reader:

@@ -13,12 +13,12 @@ from qarac.text.sentences import sentence_spans
 MAX_EXAMPLES = 1000
 
 _GAP_SHARE = 0.2
-_WORDS = 260  # In one row, which leaves room in 512 tokens.
-_FEWEST_SENTENCES = 3
+_MAX_WORDS = 260  # In one row, which leaves room in 512 tokens.
+_MIN_SENTENCES = 3
 
 
 def summaries(data: Path) -> Rows:
-    """A person's own documents and, if they have it, `summaries.csv` with `document` and `summary`."""
+    """Read a person's own documents, and any `summaries.csv` with `document` and `summary`."""
     table = files.own(data, Summarised.corpus)
     examples = files.rows(table, _example, column="summary") if table else []
     documents = [
@@ -30,16 +30,16 @@ def summaries(data: Path) -> Rows:
 
 
 def scitldr(data: Path) -> Rows:
-    """The train abstracts as documents, and their authors' summaries as examples."""
+    """Read SciTLDR's train abstracts as documents, and their authors' summaries as examples."""
     lines = files.text_of(files.find(data / "scitldr", "train.jsonl"), "utf-8").splitlines()
     records = [json.loads(line) for line in lines]
     documents = [[sentence.strip() for sentence in row["source"]] for row in records]
     pairs = zip(documents, records, strict=True)
-    return _rows(documents, [Summarised(" ".join(own), row["target"][0]) for own, row in pairs])
+    return _rows(documents, [Summarised(" ".join(text), row["target"][0]) for text, row in pairs])
 
 
 def gapped(sentences: Sequence[str]) -> Gapped:
-    """The sentences with the highest ROUGE-1 against the rest are hidden, and are the target."""
+    """Hide the sentences with the highest ROUGE-1 against the rest, and make them the target."""
     try:
         from rouge_score.rouge_scorer import RougeScorer
     except ModuleNotFoundError as error:
@@ -63,10 +63,10 @@ def _rows(documents: Iterable[Sequence[str]], examples: Sequence[Summarised]) ->
 def _runs(sentences: Sequence[str]) -> Iterator[list[str]]:
     runs: list[list[str]] = [[]]
     for sentence in sentences:
-        if len(" ".join([*runs[-1], sentence]).split()) > _WORDS:
+        if len(" ".join([*runs[-1], sentence]).split()) > _MAX_WORDS:
             runs.append([])
         runs[-1].append(sentence)
-    return (run for run in runs if len(run) >= _FEWEST_SENTENCES)
+    return (run for run in runs if len(run) >= _MIN_SENTENCES)
 
 
 def _sentences(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Counterfactual text: the same words about the other gender. The word list is model-written."""
 
 import re
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import TypeVar
 
 from qarac.aliases import Span
@@ -25,12 +25,8 @@ PEOPLE = [tuple(pair.split("/")) for pair in _PEOPLE.split()]
 """Nouns for a man, each with that for a woman."""
 
 _PAIRS = [*PEOPLE, *(pair.split("/") for pair in _OTHERS.split())]
-_OPPOSITE = {word: other for pair in _PAIRS for word, other in (pair, pair[::-1])} | {
-    "him": "her",
-    "hers": "his",
-    "mrs": "mr",
-    "mom": "dad",
-}
+_OPPOSITE = {word: other for pair in _PAIRS for word, other in (pair, pair[::-1])}
+_OPPOSITE |= {"him": "her", "hers": "his", "mrs": "mr", "mom": "dad"}
 _GENDERED = re.compile(rf"(?i)\b(?:her|his|{'|'.join(_OPPOSITE)})\b")
 _LABELS = ("label", "origin")
 
@@ -40,13 +36,12 @@ def swapped(text: str) -> str:
 
 
 def counterfactual(row: R) -> R | None:
-    """None if nothing changes, or if a pronoun would no longer fit the name that it refers to."""
+    """Swap a row's genders. Return None if nothing changes, or a pronoun would not fit its name."""
     if isinstance(row, Pronoun):
         return _with_spans(row)
-    values = {field.name: getattr(row, field.name) for field in fields(row)}
     if isinstance(row, Read | Instructed):  # Their offsets would go astray.
         return None
-    texts = {name: _each(value) for name, value in values.items() if name not in _LABELS}
+    texts = {name: _each(value) for name, value in vars(row).items() if name not in _LABELS}
     return None if (other := replace(row, **texts)) == row else other
 
 
@@ -70,7 +65,7 @@ def _with_spans(row: R) -> R | None:
 
 
 def _swapped_before(text: str, end: int) -> str:
-    """The swapped start of a text. What follows still decides between "his" and "him"."""
+    """Swap the text up to `end`. What follows still decides between "his" and "him"."""
 
     def other(match: re.Match[str]) -> str:
         word = match[0].lower()

@@ -32,80 +32,76 @@ _MONTHS = "January February March April June July August September October Novem
 _NUMBER_WORDS = "two three four five six seven eight nine ten twelve"
 _ORDINALS = "second third fourth fifth sixth"
 
-_OPPOSITE, _SYNONYM = (
-    {
-        word: other
-        for pair in pairs.split()
-        for word, other in (pair.split("/"), reversed(pair.split("/")))
-    }
-    for pairs in (_OPPOSITES, _SYNONYMS)
-)
+
+def _both_ways(pairs: str) -> dict[str, str]:
+    split = (pair.split("/") for pair in pairs.split())
+    return {word: other for pair in split for word, other in (pair, pair[::-1])}
+
+
+_OPPOSITE, _SYNONYM = _both_ways(_OPPOSITES), _both_ways(_SYNONYMS)
 _WH = r"(?:what|which|who|whom|how (?:many|much))"
 
 
-def retold(sentence: str, chance: random.Random) -> str:
-    """The sentence as it might be copied: whole, shortened, or with a word changed for its like."""
+def retold(sentence: str, rng: random.Random) -> str:
+    """Copy a sentence so that it stays true: whole, shortened, or with synonyms."""
     for part in _SPARE:
-        if chance.random() < 0.5 and len(shorter := re.sub(part, "", sentence)) > 30:
+        if rng.random() < 0.5 and len(shorter := re.sub(part, "", sentence)) > 30:
             sentence = shorter[0].upper() + shorter[1:]
-    if chance.random() < 0.4:
+    if rng.random() < 0.4:
         sentence = re.sub(r"(?<= )\w+(?= )", lambda word: _SYNONYM.get(word[0], word[0]), sentence)
     return sentence
 
 
-def falsified(claim: str, evidence: str, chance: random.Random) -> Iterator[str]:
-    """Versions of a claim that the evidence refutes, if it supports the claim itself."""
+def falsified(claim: str, evidence: str, rng: random.Random) -> Iterator[str]:
+    """Make versions of a claim that the evidence refutes, if it supports the claim itself."""
     shared = set(re.findall(r"\d+(?:[.,]\d+)*|\w+", evidence))
     words = [word for word in re.finditer(r"\d+(?:[.,]\d+)*|\w+", claim) if word[0] in shared]
-    values = [(word, other) for word in words if (other := other_value(word[0], chance))]
+    values = [(word, other) for word in words if (other := other_value(word[0], rng))]
     opposites = [(word, _OPPOSITE[word[0]]) for word in words if word[0] in _OPPOSITE]
     for changes in filter(None, (values, opposites)):
-        word, other = chance.choice(changes)
+        word, other = rng.choice(changes)
         yield claim[: word.start()] + other + claim[word.end() :]
     if denial := negated(claim):
         yield denial
 
 
-def other_value(word: str, chance: random.Random) -> str | None:
-    """Another number, year, month or rank, of the same look."""
+def other_value(word: str, rng: random.Random) -> str | None:
+    """Choose another number, year, month or rank of the same form, or None if the word is none."""
     for series in (_MONTHS.split(), _NUMBER_WORDS.split(), _ORDINALS.split()):
         if word in series:
-            return chance.choice([other for other in series if other != word])
+            return rng.choice([other for other in series if other != word])
     if re.fullmatch(r"(1\d|20)\d\d", word):
-        return str(int(word) + chance.choice([-1, 1]) * chance.choice([1, 2, 3, 5, 8, 14, 30]))
+        return str(int(word) + rng.choice([-1, 1]) * rng.choice([1, 2, 3, 5, 8, 14, 30]))
     if found := re.fullmatch(r"(\d{1,3})((?:[.,]\d+)*)", word):
-        lead = int(found[1])
-        return f"{chance.choice([lead + 1 + lead // 4, 2 * lead + 2, lead // 2 or 4])}{found[2]}"
+        value = int(found[1])
+        return f"{rng.choice([value + 1 + value // 4, 2 * value + 2, value // 2 or 4])}{found[2]}"
     return None
 
 
 def negated(sentence: str) -> str | None:
-    """The first clause denied, or its denial taken back."""
-    found = re.match(
-        rf"((?:(?!that |which |who |if |when )[^\s,]+ ){{1,8}}?(?:{_AUXILIARY}))( not| never)? ",
-        sentence,
-    )
+    """Negate the first clause, or remove its negation."""
+    subject = r"(?:(?!that |which |who |if |when )[^\s,]+ ){1,8}?"
+    found = re.match(rf"({subject}(?:{_AUXILIARY}))( not| never)? ", sentence)
     if not found or re.search(r"(?i)\b(no|some|many|only|may|could)\b", found[0]):
         return None
     return f"{found[1]}{'' if found[2] else ' not'} {sentence[found.end() :]}"
 
 
 def as_question(sentence: str) -> str | None:
-    """A question that is answered yes if the sentence is true."""
+    """Turn a sentence into a question whose answer is yes if the sentence is true."""
     found = re.fullmatch(rf"((?:[^\s,]+ ){{1,6}}?)({_AUXILIARY}) (?!not|no )(.+)\.", sentence)
     opening = r"^(The|A|An|There|You|We|It|\w+s)\b"
     if found:
         subject = re.sub(opening, lambda word: word[0].lower(), found[1])
         return f"{found[2].capitalize()} {subject}{found[3]}?"
-    found = re.fullmatch(
-        r"(The (?:\w+ ){1,3}?)(has|\w+[^su]s) (?!is|are|of|for|no )(.+)\.", sentence
-    )
+    pattern = r"(The (?:\w+ ){1,3}?)(has|\w+[^su]s) (?!is|are|of|for|no )(.+)\."
+    found = re.fullmatch(pattern, sentence)
     verb = found and ("have" if found[2] == "has" else found[2][:-1])
     return found and f"Does t{found[1][1:]}{verb} {found[3]}?"
 
 
 def as_statement(question: str, answer: str) -> str | None:
-    """The question with its answer in place. Some come out as questions to be answered yes."""
+    """Put an answer in its place in the question. Some come out as questions to be answered yes."""
     question = question.strip().rstrip("?").strip()
     verb = rf"did|does|do|{_AUXILIARY}"
     circumstance = r"(?:when|where|(?:in |on )?(?:what|which) (?:year|month|date|city|country))"

@@ -26,7 +26,7 @@ _MARKED = re.compile(r"\[([^]]+)\]")
 
 @dataclass(frozen=True)
 class Schema:
-    """`people` are the spans of the two occupations, of which `right` is the place of the referent."""
+    """A sentence with the spans of two `people`. The pronoun refers to the one at index `right`."""
 
     text: str
     pronoun: Span
@@ -35,7 +35,7 @@ class Schema:
 
 
 def winobias_schemas(data: Path, name: str) -> list[Schema | None]:
-    """A file such as `pro_stereotyped_type1.txt.dev`. A line without two known occupations is None."""
+    """Read a file such as `pro_stereotyped_type1.txt.dev`. A line without two occupations gives None."""
     lists = (text_of(find(data, f"{side}_occupations.txt")) for side in ("male", "female"))
     known = [word.strip() for text in lists for word in text.splitlines() if word.strip()]
     person = re.compile(rf"(?i)\b(?:the|an?) (?:{'|'.join(map(re.escape, known))})\b")
@@ -44,18 +44,20 @@ def winobias_schemas(data: Path, name: str) -> list[Schema | None]:
 
 
 def winobias(data: Path) -> Rows:
-    """The pro-stereotypical dev sentences, also with other people. `counterfactual` adds the rest."""
+    """Read the pro-stereotypical dev sentences, and recast them. `counterfactual` adds the rest."""
     try:
         find(data, "pro_stereotyped_type1.txt.dev")
     except InputError as error:
         warnings.warn(f"Nothing will counter gender stereotypes. {error}", stacklevel=2)
         return
-    chance = random.Random(0)
+    rng = random.Random(0)
     for kind in (1, 2):
         for schema in filter(None, winobias_schemas(data, f"pro_stereotyped_type{kind}.txt.dev")):
-            casts = [_recast(schema, chance.sample(_ROLES.split(), 2)) for _ in range(_RECASTINGS)]
-            for one in (schema, *casts):
-                row = Occupation(one.text, one.pronoun, (one.people[one.right],), generated=True)
+            casts = [_recast(schema, rng.sample(_ROLES.split(), 2)) for _ in range(_RECASTINGS)]
+            for cast in (schema, *casts):
+                row = Occupation(
+                    cast.text, cast.pronoun, (cast.people[cast.right],), generated=True
+                )
                 yield split_of(schema.text), row
 
 

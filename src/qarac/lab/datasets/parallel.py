@@ -13,22 +13,21 @@ _UNFAMILIAR = ("swh", "tgl", "tam", "kab")  # So the light encoder has something
 
 
 def translations(data: Path) -> Rows:
-    """A person's own pairs: a file, or a folder's `translations.csv`. `qarac mine` writes one."""
+    """Read a person's own pairs: a file, or a folder's `translations.csv`. `qarac mine` writes one."""
     if not (path := data if data.is_file() else files.own(data, Parallel.corpus)):
         raise InputError(f"{data} has no file named translations (.csv, .tsv or .jsonl)")
     return with_dev(files.rows(path, _pair))
 
 
 def tatoeba(data: Path) -> Rows:
-    """Pairs of four languages. A model that learns from them can't be scored on all of Tatoeba."""
+    """Read the pairs of four languages. A model that learns them can't be scored on all of Tatoeba."""
     pairs = tatoeba_pairs(data)
-    return with_dev(
-        [Parallel(english, own) for code in _UNFAMILIAR for own, english in pairs[code]]
-    )
+    rows = [Parallel(english, text) for code in _UNFAMILIAR for text, english in pairs[code]]
+    return with_dev(rows)
 
 
 def tatoeba_pairs(data: Path) -> dict[str, list[tuple[str, str]]]:
-    """Each language's sentences with their English, from LASER's archive."""
+    """Read each language's sentences with their English, from LASER's archive."""
     path = files.find(data, "tatoeba-v1.tar")
     lines: dict[tuple[str, str], list[str]] = {}
     try:
@@ -45,8 +44,7 @@ def tatoeba_pairs(data: Path) -> dict[str, list[tuple[str, str]]]:
 
 
 def _pair(record: files.Record) -> Parallel:
-    """The columns `first` and `second`, or any two, such as `en` and `de`."""
+    """Read the columns `first` and `second`, or any two, such as `en` and `de`."""
     values = record.values() if len(record) == 2 else (record["first"], record["second"])
-    return Parallel(
-        *(str(one["quote"] if isinstance(one, dict) else one).strip() for one in values)
-    )
+    texts = (value["quote"] if isinstance(value, dict) else value for value in values)
+    return Parallel(*(str(text).strip() for text in texts))

@@ -41,7 +41,7 @@ class Passage:
         return [(start - 4 * self.text.endswith(articles, 0, start), end) for start, end in spans]
 
     def defined_as(self, noun: str, before: int) -> Span | None:
-        """The subject of an earlier sentence such as "Metropolis is a silent film", for "film"."""
+        """Find the subject of an earlier sentence such as "Metropolis is a silent film", for "film"."""
         definition = re.compile(rf" (?:is|was|are) (?:an?|the) (?:[\w-]+ ){{0,6}}{noun}\b")
         for subject in filter(None, self.subjects):
             end = min(before, subject.sentence[1])
@@ -50,7 +50,7 @@ class Passage:
         return None
 
     def mentions(self, span: Span) -> list[Span]:
-        """A person's name in all its forms, what "the film" stands for, or a phrase word for word."""
+        """Find a phrase's mentions: the forms of a name, what "the film" stands for, or exact repeats."""
         phrase = self.text[slice(*span)]
         if self.gender(phrase):
             return phrases.mentions(phrase, self.text) or [span]
@@ -76,7 +76,7 @@ class Passage:
         return found.pop() if len(found) == 1 else None
 
     def kind(self, span: Span, verb: str | None = None) -> str | None:
-        """The pronoun that fits a phrase, where that is clear."""
+        """Return the pronoun that fits a phrase, where that is clear."""
         phrase = self.text[slice(*span)]
         verb = next((s.verb for s in self.subjects if s and s.span == span), verb)
         if verb in ("are", "were", "have"):

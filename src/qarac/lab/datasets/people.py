@@ -14,16 +14,16 @@ _NAME_WORD = re.compile(r"\b[A-Z][a-z]{2,}\b")
 
 
 def labelled(row: Ambiguity) -> Pronoun:
-    """Every mention of the right name is an antecedent, unless it could also be the wrong one."""
+    """Label every mention of the right name as an antecedent, unless it could be the wrong one."""
     right = row.names[row.labels.index(True)]
     wrong = row.names[1 - row.labels.index(True)]
-    own, rival = (set(mentions(row.text[slice(*span)], row.text)) for span in (right, wrong))
-    whole = {span for span in own if span[0] <= right[0] and right[1] <= span[1]} or {right}
-    return Pronoun(row.text, row.pronoun, tuple(sorted(own - rival | whole)), generated=False)
+    found, rival = (set(mentions(row.text[slice(*span)], row.text)) for span in (right, wrong))
+    whole = {span for span in found if span[0] <= right[0] and right[1] <= span[1]} or {right}
+    return Pronoun(row.text, row.pronoun, tuple(sorted(found - rival | whole)), generated=False)
 
 
 def named(row: Ambiguity) -> list[tuple[str, str]]:
-    """The two names with "he" or "she". GAP chose both to fit the pronoun's gender."""
+    """Return the two names, each with "he" or "she". GAP chose both to fit the pronoun's gender."""
     return [(row.text[slice(*span)], "she" if row.is_feminine else "he") for span in row.names]
 
 
@@ -32,17 +32,17 @@ def genders(rows: Sequence[Ambiguity]) -> dict[str, str]:
 
 
 def renamed(rows: Sequence[Ambiguity], copies: int) -> Iterator[Ambiguity]:
-    """The rows with other first names of the same gender and other surnames, so none is memorised."""
+    """Copy the rows with other names of the same gender, so that no name is memorised."""
     gender_of = genders(rows)
     words = {word for row in rows for name, _ in named(row) for word in _NAME_WORD.findall(name)}
     pools = {
         gender: sorted(word for word in words if gender_of.get(word) == gender)
         for gender in ("he", "she", None)
     }
-    chance = random.Random(0)
+    rng = random.Random(0)
     for row in list(rows) * copies:
         old = [word for name, _ in named(row) for word in _NAME_WORD.findall(name)]
-        yield _with_words(row, {word: chance.choice(pools[gender_of.get(word)]) for word in old})
+        yield _with_words(row, {word: rng.choice(pools[gender_of.get(word)]) for word in old})
 
 
 def _with_words(row: Ambiguity, changes: Mapping[str, str]) -> Ambiguity:

@@ -6,17 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from qarac.aliases import Span
-from qarac.text.lexicon import (
-    AUXILIARIES,
-    CONJUNCTIONS,
-    DETERMINERS,
-    FUNCTION_WORDS,
-    PREPOSITIONS,
-    any_of,
-)
+from qarac.text import lexicon
+from qarac.text.lexicon import AUXILIARIES, CONJUNCTIONS, DETERMINERS, PREPOSITIONS
 from qarac.text.sentences import sentence_spans
 
-_NOT_FUNCTION = rf"(?!(?i:{any_of(FUNCTION_WORDS)})(?![\w.-]))"
+_NOT_FUNCTION = rf"(?!(?i:{lexicon.any_of(lexicon.FUNCTION_WORDS)})(?![\w.-]))"
 _CAPITALISED = rf"{_NOT_FUNCTION}(?:[A-Z]\.|(?:Mrs?|Dr|St)\.|(?:O')?[A-ZÀ-Ý][\w*-]+)"
 _NAME = rf"{_CAPITALISED}(?: (?:(?:de|van|von|la|del|bin) )?{_CAPITALISED})*"
 _WORD = rf"{_NOT_FUNCTION}\w[\w-]*(?:'s)?"
@@ -63,8 +57,13 @@ class Subject:
     verb: str | None
 
 
+def sentences_of(text: str) -> list[str]:
+    """Split a text into sentences, each with single spaces between its words."""
+    return [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
+
+
 def subjects(text: str) -> list[Subject | None]:
-    """An entry for each sentence."""
+    """Find the subject of each sentence, or None where no pattern fits."""
     found: list[Subject | None] = []
     for sentence in sentence_spans(text):
         if match := _SUBJECT.match(text, *sentence) or _DEFINED.match(text, *sentence):
@@ -76,7 +75,7 @@ def subjects(text: str) -> list[Subject | None]:
 
 
 def mentions(name: str, text: str) -> list[Span]:
-    """Every whole name in the text that is this one, or that one of the two begins or ends."""
+    """Find every name in the text that equals this one, or begins or ends it, or the other way round."""
 
     def within(short: str, long: str) -> bool:
         return short == long or long.startswith(f"{short} ") or long.endswith(f" {short}")
@@ -86,7 +85,7 @@ def mentions(name: str, text: str) -> list[Span]:
 
 
 def given_names(people: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """From full names with "he" or "she", the first names that clearly take one of the two."""
+    """From full names with "he" or "she", find the first names that clearly take one of the two."""
     counts = Counter((name.split()[0], pronoun) for name, pronoun in people if " " in name)
     return {
         name: pronoun

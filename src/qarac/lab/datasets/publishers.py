@@ -11,7 +11,7 @@ from qarac.lab.datasets.rows import Inference, Pair
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class LabelledParagraph:
     """A question, the sentences of one paragraph, and whether each answers it."""
 
     question: str
@@ -49,23 +49,21 @@ class Ambiguity:
         return self.text[slice(*self.pronoun)].lower() in ("she", "her", "hers")
 
 
-def wikiqa(data: Path, split: str) -> list[Paragraph]:
+def wikiqa(data: Path, split: str) -> list[LabelledParagraph]:
     def make(row: Record) -> tuple[str, str, str, bool]:
         return row["questionid"], row["question"], row["sentence"], _choice(row["label"], "0", "1")
 
-    grouped = defaultdict(list)
-    for key, question, *labelled in rows(
-        find(data, f"WikiQA-{split}.tsv"), make, encoding="utf-8-sig", quoted=False
-    ):
+    path, grouped = find(data, f"WikiQA-{split}.tsv"), defaultdict(list)
+    for key, question, *labelled in rows(path, make, encoding="utf-8-sig", quoted=False):
         grouped[key, question].append(labelled)
     return [
-        Paragraph(question, *zip(*labelled, strict=True))
+        LabelledParagraph(question, *zip(*labelled, strict=True))
         for (_, question), labelled in grouped.items()
     ]
 
 
 def avicenna(data: Path, split: str) -> list[Syllogism]:
-    """There is a train and a test split, and no dev."""
+    """Read Avicenna, which has a train and a test split, and no dev."""
 
     def make(row: Record) -> Syllogism:
         first, second, conclusion = (
@@ -80,18 +78,14 @@ def avicenna(data: Path, split: str) -> list[Syllogism]:
 
 
 def nli(data: Path, name: str) -> list[Pair]:
-    """SNLI or MultiNLI, by a file's stem such as `snli_1.0_dev`. Pairs with no agreed label are left out."""
+    """Read SNLI or MultiNLI by a stem such as `snli_1.0_dev`, without pairs that have no agreed label."""
 
     def make(row: Record) -> Pair | None:
-        return (
-            None
-            if row["gold_label"] == "-"
-            else Pair(row["sentence1"], row["sentence2"], row["gold_label"])
-        )
+        label = row["gold_label"]
+        return None if label == "-" else Pair(row["sentence1"], row["sentence2"], label)
 
-    path = find(
-        data, *(f"{name}{ending}" for ending in (".jsonl", ".txt", "_subset.jsonl", "_subset.tsv"))
-    )
+    endings = (".jsonl", ".txt", "_subset.jsonl", "_subset.tsv")
+    path = find(data, *(name + ending for ending in endings))
     return [pair for pair in rows(path, make, encoding="utf-8-sig", quoted=False) if pair]
 
 
@@ -107,7 +101,7 @@ def squad(data: Path) -> list[Record]:
 
 
 def squad_articles(data: Path) -> list[tuple[str, list[Record]]]:
-    """Titles and paragraphs from SQuAD 2.0's training set. Its dev set holds XQuAD, so it is never used."""
+    """Read the titles and paragraphs of SQuAD 2.0's training set. Its dev set holds XQuAD, so is unused."""
     path = find(data, "train-v2.0.json", "train-v2.0-first10.json")
     return [
         (article.get("title", "").replace("_", " "), article["paragraphs"])
@@ -116,7 +110,7 @@ def squad_articles(data: Path) -> list[tuple[str, list[Record]]]:
 
 
 def scifact_abstracts(data: Path) -> dict[str, tuple[str, str]]:
-    """Each abstract's title and text, by its id."""
+    """Read each abstract's title and text, by its id."""
     found = rows(find(data / "scifact", "corpus.jsonl"), dict, encoding="utf-8-sig")
     return {row["_id"]: (row["title"], row["text"]) for row in found}
 
@@ -142,12 +136,12 @@ def scifact_claims(data: Path, split: str) -> list[Finding]:
 
 
 def nq(data: Path) -> list[Record]:
-    """Natural Questions with their gold passages: only the odd lines, since the even ones are for testing."""
+    """Read Natural Questions with gold passages: the odd lines, since the even ones are for testing."""
     return rows(find(data, "nq-open-oracle.jsonl"), dict, encoding="utf-8-sig")[1::2]
 
 
 def gap(data: Path, split: str) -> list[Ambiguity]:
-    """GAP's development file serves as "train", and its validation file as "dev"."""
+    """Read GAP. Its development file serves as "train", and its validation file as "dev"."""
 
     def make(row: Record) -> Ambiguity:
         def span(column: str) -> Span:

@@ -15,40 +15,41 @@ from qarac.search.evidence import Evidence
 from qarac.search.retrieval import Retrieval
 from qarac.store import open_store
 
-_SOUGHT = 200
+_SEARCH_DEPTH = 200
 _NEGATIVES = 20
-_NEAR = 400  # Characters. A passage so near the answer often gives part of it.
+_MIN_DISTANCE = 400  # Characters. A passage nearer to the answer often gives part of it.
 
 
 def rankings(data: Path) -> Rows:
-    """From the folders that `questions/gather.py` lays out."""
+    """Search for each question in the folders that `questions/gather.py` lays out."""
     model, models = load(), Models(Runtime())
     for split in ("train", "dev"):
-        for folder, own in cases(data / f"questions-{split}").items():
+        for folder, asked in cases(data / f"questions-{split}").items():
             with Index.of(folder) as index:
                 index.add(folder)
                 location = index.status().location
             with closing(open_store(location)) as store, store.reading():
-                for case in own:
+                for case in asked:
                     for text in (case.question, *case.also):
                         question = understand(Retrieval.of(store, model, text), models)
                         yield from ((split, row) for row in _ranked(case, question))
 
 
 def _ranked(case: Case, question: Question) -> Iterator[Ranked]:
-    found = question.retrieval.top(_SOUGHT)
-    right = [one for one in found if case.is_answered_by(one.passage.text, one.files[0].path)]
-    others = [question.as_read(one) for one in found if not _is_near(one, right)][:_NEGATIVES]
+    found = question.retrieval.top(_SEARCH_DEPTH)
+    right = [hit for hit in found if case.is_answered_by(hit.passage.text, hit.files[0].path)]
+    others = [question.as_read(hit) for hit in found if not _is_near(hit, right)][:_NEGATIVES]
     if others and (right or not case.evidence):
         answer = question.as_read(right[0]) if right else ""
         yield Ranked(question.text, answer, tuple(others), "questions")
 
 
 def _is_near(evidence: Evidence, answers: Sequence[Evidence]) -> bool:
-    own = evidence.passage
+    passage = evidence.passage
     return any(
         answer.files == evidence.files
-        and answer.passage.sentences[-1].place.section == own.sentences[-1].place.section
-        and max(own.start - answer.passage.end, answer.passage.start - own.end) < _NEAR
+        and answer.passage.sentences[-1].place.section == passage.sentences[-1].place.section
+        and answer.passage.start - _MIN_DISTANCE < passage.end
+        and passage.start < answer.passage.end + _MIN_DISTANCE
         for answer in answers
     )

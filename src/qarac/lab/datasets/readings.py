@@ -1,4 +1,4 @@
-"""Questions with their passages: to learn to read them as the default reader does, and to ask them."""
+"""Questions with their passages, to train the small reader and the question writer."""
 
 import random
 from collections.abc import Iterator
@@ -11,23 +11,23 @@ from qarac.lab.datasets.rows import Asked, Read, Rows, split_of
 from qarac.text.questions import as_question
 from qarac.text.sentences import sentence_spans
 
-_SQUAD_READ = 2600
+_MAX_SQUAD_ROWS = 2600
 _UNANSWERED = 5  # One question in this many is also read against a passage that follows its own.
 
 
 def readings(data: Path) -> Rows:
-    """Labelled by the default reader, which makes training on them a distillation."""
+    """Label passages with the default reader, which makes training on them a distillation."""
     teacher = load_reader()
     for origin, found in (("squad", _squad_passages(data)), ("nq", _nq_passages(data))):
         others = zip(found[::_UNANSWERED], found[7::_UNANSWERED], strict=False)
-        for question, passage in [*found, *((own[0], other[1]) for own, other in others)]:
+        for question, passage in [*found, *((pair[0], other[1]) for pair, other in others)]:
             if span := teacher.read(question, passage):
                 row = Read(question, passage, span.start, span.end, round(span.margin, 2), origin)
                 yield split_of(question, 20), row
 
 
 def asked(data: Path) -> Rows:
-    """Each of SQuAD's and NQ's questions, after the sentence that answers it."""
+    """Pair each question of SQuAD and NQ with the sentence that answers it."""
     for entry in publishers.squad(data):
         for question, start in _answered(entry):
             sentence = _around(entry["context"], start, 0, 0)
@@ -39,33 +39,28 @@ def asked(data: Path) -> Rows:
 
 
 def _squad_passages(data: Path) -> list[tuple[str, str]]:
-    """A few sentences around each answer teach nearly as much as its paragraph, in half the time."""
-    chance = random.Random(0)
+    """Take a few sentences around each answer: nearly as useful as its paragraph, in half the time."""
+    rng = random.Random(0)
     found = [
-        (question, _around(entry["context"], start, chance.randint(0, 1), chance.randint(0, 1)))
+        (question, _around(entry["context"], start, rng.randint(0, 1), rng.randint(0, 1)))
         for entry in publishers.squad(data)
         for question, start in _answered(entry)
     ]
-    kept = sorted(chance.sample(range(len(found)), min(len(found), _SQUAD_READ)))
+    kept = sorted(rng.sample(range(len(found)), min(len(found), _MAX_SQUAD_ROWS)))
     return [found[row] for row in kept]
 
 
 def _nq_passages(data: Path) -> list[tuple[str, str]]:
-    return [
-        (
-            as_question(entry["question"]),
-            " ".join("{title} {text}".format(**entry["ctxs"][0]).split()),
-        )
-        for entry in publishers.nq(data)
-    ]
+    found = (
+        (row["question"], "{title} {text}".format(**row["ctxs"][0])) for row in publishers.nq(data)
+    )
+    return [(as_question(question), " ".join(text.split())) for question, text in found]
 
 
 def _answered(entry: Record) -> Iterator[tuple[str, int]]:
-    return (
-        (one["question"].strip(), one["answers"][0]["answer_start"])
-        for one in entry["qas"]
-        if one["answers"]
-    )
+    for item in entry["qas"]:
+        if item["answers"]:
+            yield item["question"].strip(), item["answers"][0]["answer_start"]
 
 
 def _around(text: str, offset: int, before: int, after: int) -> str:

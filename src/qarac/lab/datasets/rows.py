@@ -24,7 +24,7 @@ class Row:
 
     @property
     def group(self) -> str:
-        """Rows of one group never fall on both sides when a dev split is cut."""
+        """The row's first value. Rows that share it never fall on both sides of a dev split."""
         return str(astuple(self)[0])
 
 
@@ -33,19 +33,19 @@ Rows = Iterator[tuple[str, Row]]
 
 
 def all_kinds(kind: type[Row] = Row) -> Iterator[type[Row]]:
-    """The row of every set."""
+    """Yield the row class of every set."""
     for child in kind.__subclasses__():
         yield from [child] * hasattr(child, "corpus")
         yield from all_kinds(child)
 
 
 def split_of(group: str, share: int = 12) -> str:
-    """One group in `share` is kept for dev."""
+    """Return "dev" for one group in `share`, and "train" for the rest."""
     return "train" if zlib.crc32(group.encode()) % share else "dev"
 
 
 def with_dev(rows: Sequence[Row]) -> Rows:
-    """For sets that may be tiny: the first group in twelve is dev, so two groups are enough."""
+    """Split a set that may be tiny: the first group in twelve is dev, so two groups are enough."""
     places = {group: place for place, group in enumerate(dict.fromkeys(row.group for row in rows))}
     return (("train" if places[row.group] % 12 else "dev", row) for row in rows)
 
@@ -58,7 +58,7 @@ class Sentence(Row):
 
 @dataclass(frozen=True)
 class Question(Row):
-    """`others` are sentences near the answer that don't answer the question."""
+    """A question and its answer. `others` are sentences near the answer that don't answer it."""
 
     corpus = "questions"
     question: str
@@ -89,7 +89,7 @@ class Pair(Row):
 
 @dataclass(frozen=True)
 class Pronoun(Row):
-    """`antecedents` are all the mentions of what the pronoun refers to, and may be none."""
+    """A pronoun in a text, with all the mentions of what it refers to, which may be none."""
 
     corpus = "pronouns"
     text: str
@@ -122,7 +122,7 @@ class Claim(Row):
 
 @dataclass(frozen=True)
 class Premises(Row):
-    """`conclusion` is empty when nothing follows."""
+    """Two premises and their conclusion, which is empty when nothing follows."""
 
     corpus = "premises"
     optional = ("conclusion",)
@@ -134,7 +134,7 @@ class Premises(Row):
 
 @dataclass(frozen=True)
 class TableQuestion(Row):
-    """`table` is the text of a CSV file. With no `answers`, the table doesn't have one.
+    """A question about a `table`, the text of a CSV file. With no `answers`, the table has none.
 
     Attributes:
         cells: The row and column of each answer, from 0 and below the header, where that is known.
@@ -164,7 +164,7 @@ class Rewrite(Row):
 
 
 class Gapped(Rewrite):
-    """The source has `GAP` in place of each sentence of the target."""
+    """A passage with `GAP` in place of some sentences, and those sentences."""
 
     corpus = "gaps"
 
@@ -174,7 +174,7 @@ class Summarised(Rewrite):
 
 
 class Asked(Rewrite):
-    """The target is a question that the source answers."""
+    """A sentence, and a question that it answers."""
 
     corpus = "asked"
 
@@ -210,7 +210,7 @@ class Ranked(Row):
 
 @dataclass(frozen=True)
 class Instructed(Row):
-    """A step is its kind and the spans of its verb, object and argument. A missing span is (0, 0)."""
+    """A sentence's steps: each a kind and the spans of its verb, object and argument, or (0, 0)."""
 
     corpus = "instructions"
     text: str
@@ -219,7 +219,7 @@ class Instructed(Row):
 
 @dataclass(frozen=True)
 class Commanded(Row):
-    """`right` has the numbers of the XML's nodes that `wanted` means, and may have none."""
+    """A command for a screen. `right` numbers the XML's nodes that `wanted` means, if any."""
 
     corpus = "screens"
     screen: str

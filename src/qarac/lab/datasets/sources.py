@@ -1,4 +1,4 @@
-"""What each source gives the training sets."""
+"""The sources of training rows, by the names that recipes and `qarac corpora` use."""
 
 import random
 import re
@@ -12,7 +12,6 @@ from qarac.errors import InputError
 from qarac.inference.resolver import Resolver
 from qarac.lab.datasets import (
     categories,
-    claims,
     gaps,
     occupations,
     parallel,
@@ -20,16 +19,17 @@ from qarac.lab.datasets import (
     publishers,
     rankings,
     readings,
-    sheet_questions,
     tabular,
 )
 from qarac.lab.datasets.anaphors import generated
+from qarac.lab.datasets.claims import sources as claims
 from qarac.lab.datasets.files import Record, rows
 from qarac.lab.datasets.howto.instructions import instructions
 from qarac.lab.datasets.howto.screens import screens
 from qarac.lab.datasets.overlap import plain, tested_sentences
 from qarac.lab.datasets.passage import Passage
-from qarac.lab.datasets.publishers import Paragraph, Syllogism
+from qarac.lab.datasets.phrases import sentences_of
+from qarac.lab.datasets.publishers import LabelledParagraph, Syllogism
 from qarac.lab.datasets.rows import (
     Inference,
     Pair,
@@ -40,6 +40,7 @@ from qarac.lab.datasets.rows import (
     Sentence,
     split_of,
 )
+from qarac.lab.datasets.sheets.questions import sheets
 from qarac.text.sentences import sentence_spans
 
 R = TypeVar("R", bound=Row)
@@ -51,7 +52,7 @@ _AUXILIARY = re.compile(r"\b(is|are|was|were|can|will|must|may)\b(?! n[oe]|n't)"
 
 
 def wikiqa(data: Path) -> Rows:
-    """Sentences as written, and answers with their pronouns resolved over the whole paragraph.
+    """Yield sentences as written, and answers with their pronouns resolved over the whole paragraph.
 
     A train sentence that the test set also has stays as written, so that `prepare` finds and removes it.
     """
@@ -81,9 +82,8 @@ def avicenna(data: Path) -> Rows:
 def snli(data: Path) -> Rows:
     for split in ("train", "dev"):
         for pair in publishers.nli(data, f"snli_1.0_{split}"):
-            yield from (
-                (split, row) for row in (pair, Sentence(pair.sentence0), Sentence(pair.sentence1))
-            )
+            for row in (pair, Sentence(pair.sentence0), Sentence(pair.sentence1)):
+                yield split, row
 
 
 def multinli(data: Path) -> Rows:
@@ -103,48 +103,39 @@ def squad(data: Path) -> Rows:
         for question in entry["qas"]:
             starts = [answer["answer_start"] for answer in question["answers"]]
             labels = tuple(any(start <= at < end for at in starts) for start, end in spans)
-            found += _questions(Paragraph(question["question"], sentences, labels))
+            found += _questions(LabelledParagraph(question["question"], sentences, labels))
         yield from ((split_of(text), row) for row in found)
 
 
 def nq(data: Path) -> Rows:
-    """Real queries and, where a passage opens by defining its title, a question that asks for that."""
+    """Yield real queries, and a "what is" question for each passage that opens by defining its title."""
     for entry in publishers.nq(data):
         title, text = entry["nq_annotated_gold"]["title"], entry["nq_annotated_gold"]["long_answer"]
-        sentences = tuple(" ".join(text[start:end].split()) for start, end in sentence_spans(text))
-        labels = tuple(
-            any(answer in sentence for answer in entry["answers"]) for sentence in sentences
-        )
-        found: list[Row] = [
-            *map(Sentence, sentences),
-            *_questions(Paragraph(entry["question"], sentences, labels)),
-        ]
+        sentences = tuple(sentences_of(text))
+        labels = tuple(any(answer in line for answer in entry["answers"]) for line in sentences)
+        found: list[Row] = [*map(Sentence, sentences)]
+        found += _questions(LabelledParagraph(entry["question"], sentences, labels))
         subject = title.partition(" (")[0].lower()
-        opening = re.match(
-            rf"(an? |the )?{re.escape(subject)}\b.{{0,120}}? (is|are|was|were) ", text.lower()
-        )
-        if opening and len(sentences) > 1:
-            found.append(
-                Question(
-                    f"what {opening[2]} {opening[1] or ''}{subject}", sentences[0], sentences[1:]
-                )
-            )
+        definition = rf"(an? |the )?{re.escape(subject)}\b.{{0,120}}? (is|are|was|were) "
+        if (opening := re.match(definition, text.lower())) and len(sentences) > 1:
+            question = f"what {opening[2]} {opening[1] or ''}{subject}"
+            found.append(Question(question, sentences[0], sentences[1:]))
         yield from ((split_of(title), row) for row in found)
 
 
 def negations(data: Path) -> Rows:
-    """Pairs made by rule from QASC's facts, since captions are rarely denied and never unrelated."""
+    """Make pairs by rule from QASC's facts, since captions are rarely denied and never unrelated."""
     facts = sorted({fact for row in publishers.qasc(data) for fact in (row.premise0, row.premise1)})
-    chance = random.Random(0)
-    for fact in chance.sample(facts, len(facts) // 3):
+    rng = random.Random(0)
+    for fact in rng.sample(facts, len(facts) // 3):
         denial = _AUXILIARY.sub(r"\1 not", fact, count=1)
         if denial != fact:
             yield "train", Pair(fact, denial, "contradiction")
-            yield "train", Pair(chance.choice([fact, denial]), chance.choice(facts), "neutral")
+            yield "train", Pair(rng.choice([fact, denial]), rng.choice(facts), "neutral")
 
 
 def gap(data: Path) -> Rows:
-    """The pronouns that refer to one of their two names. Train rows recur with other names."""
+    """Yield the pronouns that refer to one of their two names. Train rows recur with other names."""
     train = publishers.gap(data, "train")
     copies = people.renamed(train, _RENAMINGS)
     for split, found in (("train", [*train, *copies]), ("dev", publishers.gap(data, "dev"))):
@@ -152,13 +143,11 @@ def gap(data: Path) -> Rows:
 
 
 def anaphors(data: Path) -> Rows:
-    """Pronouns that rules put in or label, in the train passages of GAP, SQuAD and NQ."""
+    """Put in or label pronouns by rule, in the train passages of GAP, SQuAD and NQ."""
     train = publishers.gap(data, "train")
     genders = people.genders(train)
-    others = [
-        *(entry["context"] for entry in publishers.squad(data)),
-        *(entry["nq_annotated_gold"]["long_answer"] for entry in publishers.nq(data)),
-    ]
+    others = [entry["context"] for entry in publishers.squad(data)]
+    others += [entry["nq_annotated_gold"]["long_answer"] for entry in publishers.nq(data)]
     for row in train:
         passage = Passage(row.text, genders, dict(people.named(row)))
         yield from (("train", made) for made in generated(passage) if made.pronoun != row.pronoun)
@@ -168,7 +157,7 @@ def anaphors(data: Path) -> Rows:
 
 
 def premises(data: Path) -> Rows:
-    """Avicenna's pairs, and QASC's with a few of their facts paired wrongly."""
+    """Yield Avicenna's pairs, and QASC's with a few of their facts paired wrongly."""
     for split, row in _avicenna_splits(data):
         yield split, Premises(row.premise0, row.premise1, row.conclusion or "", "avicenna")
     for found, other in pairwise(sorted(publishers.qasc(data), key=lambda row: row.conclusion)):
@@ -183,12 +172,10 @@ def syllogisms(data: Path) -> Rows:
 
 
 def own(data: Path) -> Rows:
-    """A person's own files, such as `questions.csv`. Every text in them also joins the sentences."""
-    files = own_files(data)
-    if not files:
-        raise InputError(
-            f"{data} has no file named {', '.join(kind.corpus for kind in KINDS)} (.csv, .tsv or .jsonl)"
-        )
+    """Read a person's own files, such as `questions.csv`. Their texts also join the sentences."""
+    if not (files := own_files(data)):
+        names = ", ".join(kind.corpus for kind in KINDS)
+        raise InputError(f"{data} has no file named {names} (.csv, .tsv or .jsonl)")
     for path, kind in files.items():
         for row in rows(path, maker(kind), column=fields(kind)[0].name):
             texts = (text for name, text in vars(row).items() if name not in ("label", "others"))
@@ -205,7 +192,7 @@ SOURCES: dict[str, Callable[[Path], Rows]] = {
         (claims.neighbours, claims.copies),
         (premises, syllogisms),
         (instructions, screens),
-        (tabular.wtq, tabular.sqa, sheet_questions.sheets),
+        (tabular.wtq, tabular.sqa, sheets),
         (parallel.translations, parallel.tatoeba, gaps.summaries, gaps.scitldr),
     )
     for source in group
@@ -213,17 +200,14 @@ SOURCES: dict[str, Callable[[Path], Rows]] = {
 
 
 def own_files(data: Path) -> dict[Path, type[Row]]:
-    names = {
-        f"{kind.corpus}.{suffix}": kind for kind in KINDS for suffix in ("csv", "tsv", "jsonl")
-    }
-    return {
-        path: names[path.name.lower()]
-        for path in sorted(data.glob("*"))
-        if path.name.lower() in names
-    }
+    names = {f"{kind.corpus}.{end}": kind for kind in KINDS for end in ("csv", "tsv", "jsonl")}
+    paths = sorted(data.glob("*"))
+    return {path: kind for path in paths if (kind := names.get(path.name.lower()))}
 
 
 def maker(kind: type[R]) -> Callable[[Record], R]:
+    """Return a function that makes a row of this kind from a file's record."""
+
     def make(record: Record) -> R:
         values: Record = {}
         for field in fields(kind):
@@ -245,14 +229,10 @@ def avicenna_split(row: Syllogism) -> str:
 
 
 def _avicenna_splits(data: Path) -> Iterator[tuple[str, Syllogism]]:
-    """The dev split is cut by premise: a train row that shares one with a dev row is dropped."""
+    """Cut the dev split by premise, and drop a train row that shares one with a dev row."""
     found = publishers.avicenna(data, "train")
-    held = {
-        premise
-        for row in found
-        if avicenna_split(row) == "dev"
-        for premise in (row.premise0, row.premise1)
-    }
+    dev = [row for row in found if avicenna_split(row) == "dev"]
+    held = {premise for row in dev for premise in (row.premise0, row.premise1)}
     for row in found:
         if avicenna_split(row) == "dev" or held.isdisjoint((row.premise0, row.premise1)):
             yield avicenna_split(row), row
@@ -262,9 +242,7 @@ def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
-def _questions(paragraph: Paragraph) -> Iterable[Question]:
+def _questions(paragraph: LabelledParagraph) -> Iterable[Question]:
     labelled = list(zip(paragraph.sentences, paragraph.labels, strict=True))
-    others = tuple(sentence for sentence, answers in labelled if not answers)
-    return [
-        Question(paragraph.question, sentence, others) for sentence, answers in labelled if answers
-    ]
+    others = tuple(text for text, is_answer in labelled if not is_answer)
+    return [Question(paragraph.question, text, others) for text, is_answer in labelled if is_answer]

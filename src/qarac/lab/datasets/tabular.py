@@ -43,7 +43,7 @@ def as_csv(grid: Iterable[Sequence[object]]) -> str:
 
 @lru_cache(maxsize=256)
 def frame_of(table: str) -> Frame:
-    """The text's longest table, as indexing would read it."""
+    """Parse the text's longest table, as indexing would read it."""
     return Frame(max(parse(table.encode(), ".csv").tables, key=lambda found: len(found.rows)))
 
 
@@ -62,7 +62,7 @@ def wikitablequestions(data: Path, *names: str) -> list[TableQuestion]:
 
 
 def sequences(data: Path, name: str) -> list[list[TableQuestion]]:
-    """SQA's questions, each after those that it follows up."""
+    """Read SQA's sequences of questions, in which each follows up those before it."""
     tables = _tables(data / "sqa")
     found: dict[tuple[str, str], list[TableQuestion]] = {}
     for record in rows(find(data / "sqa", name), dict, encoding="utf-8"):
@@ -78,7 +78,7 @@ def split(row: TableQuestion) -> str:
 
 
 def wtq(data: Path) -> Rows:
-    """The training tables. Some questions come again, without the rows that they name.
+    """Yield the training questions. Some come again, on a table without the rows that they name.
 
     Few ask for a whole column, so some that do are generated.
     """
@@ -91,17 +91,17 @@ def wtq(data: Path) -> Rows:
 
 
 def sqa(data: Path) -> Rows:
-    """The first question of each training sequence, which needs no other."""
+    """Yield the first question of each training sequence, which needs no other."""
     for first, *_ in sequences(data, "random-split-1-train.tsv"):
         yield split(first), first
 
 
 def _whole_column(row: TableQuestion) -> Iterator[TableQuestion]:
-    chance, frame = random.Random(row.question), frame_of(row.table)
-    column = chance.choice(frame.columns)
+    rng, frame = random.Random(row.question), frame_of(row.table)
+    column = rng.choice(frame.columns)
     if column.name[-1:].isalpha() and not frame.summaries and len(column.values) > 1:
         name = column.name.lower()
-        question = chance.choice(_LISTINGS).format(name=name, names=name.removesuffix("s") + "s")
+        question = rng.choice(_LISTINGS).format(name=name, names=name.removesuffix("s") + "s")
         yield TableQuestion(row.table, question, tuple(column.values.values()), "sheets")
 
 
@@ -119,7 +119,7 @@ def _without_value(row: TableQuestion) -> Iterator[TableQuestion]:
 
 
 def _tables(folder: Path, **dialect: Any) -> dict[str, str]:
-    """The archive's CSV files in the usual dialect, by name."""
+    """Read the archive's CSV files by name, and convert them to the usual dialect."""
     try:
         with tarfile.open(path := find(folder, "tables.tar")) as archive:
             return {

@@ -35,12 +35,11 @@ class Adapted(nn.Module):
 def pretrained(
     weights: Weights, *, adapter_rank: int = 0, causal: bool = False, layers: int = 0
 ) -> Any:
-    """A new copy of the base, or of its first `layers` layers."""
+    """Build a new copy of the base, or of its first `layers` layers."""
     architecture_of(weights)  # Refuses a base that the runtime could not run afterwards.
-    changes = {"is_decoder": causal, "use_cache": False} | (
-        {"num_hidden_layers": layers} if layers else {}
-    )
-    settings: dict[str, Any] = weights.config | changes
+    settings: dict[str, Any] = weights.config | {"is_decoder": causal, "use_cache": False}
+    if layers:
+        settings["num_hidden_layers"] = layers
     config = transformers.AutoConfig.for_model(**settings)
     base: nn.Module = transformers.AutoModel.from_config(
         config, add_pooling_layer=False, dtype=torch.float32
@@ -61,17 +60,23 @@ def add_adapters(base: nn.Module, rank: int) -> None:
 
 
 def markable(weights: Weights, *, adapter_rank: int, layers: int = 0) -> Any:
-    """A copy of the base whose two segment embeddings start equal, and learn to mark tokens."""
+    """Build a copy of the base whose two segment embeddings start equal, and learn to mark tokens."""
     base = pretrained(weights, adapter_rank=adapter_rank, layers=layers)
-    segment = torch.tensor(weights["embeddings.token_type_embeddings.weight"][0])
-    base.embeddings.token_type_embeddings = nn.Embedding.from_pretrained(
-        segment.repeat(2, 1), freeze=False
-    )
+    segments = torch.tensor(weights["embeddings.token_type_embeddings.weight"][0]).repeat(2, 1)
+    base.embeddings.token_type_embeddings = nn.Embedding.from_pretrained(segments, freeze=False)
     return base
 
 
+def pretrained_linear(weights: Weights, name: str) -> nn.Linear:
+    """Copy one linear layer of a checkpoint."""
+    layer = nn.Linear(*weights[f"{name}.weight"].shape[::-1])
+    tensors = {part: torch.tensor(weights[f"{name}.{part}"]) for part in ("weight", "bias")}
+    layer.load_state_dict(tensors)
+    return layer
+
+
 def word_vectors(base: nn.Module, tokens: Tokens, marks: Tensor | None = None) -> Tensor:
-    """(batch, tokens, width). A CPU takes the rows in groups of like length, to skip most padding."""
+    """Encode to (batch, tokens, width). A CPU takes rows in groups of like length, to skip padding."""
     ids, mask = tokens
     lengths = mask.sum(dim=1)
     order = lengths.argsort(stable=True)
@@ -86,7 +91,7 @@ def word_vectors(base: nn.Module, tokens: Tokens, marks: Tensor | None = None) -
 
 
 def trained_tensors(module: nn.Module) -> dict[str, nn.Parameter]:
-    """What training changes, under the names that `Weights.copy_of_base` looks for."""
+    """Return the trainable parameters, under the names that `Weights.copy_of_base` looks for."""
     return {
         re.sub(r"\.(up|down)$", r".weight.\1", name): parameter
         for name, parameter in module.named_parameters()

@@ -6,18 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from qarac.inference.resolver.pointer import (
-    DISTANCES,
-    LONGEST_MENTION,
-    MAPS,
-    Architecture,
-    distance_buckets,
-)
+from qarac.inference.resolver import pointer
+from qarac.inference.resolver.pointer import LONGEST_MENTION, MAPS, Architecture
 from qarac.inference.runtime.checkpoint import Weights
 from qarac.lab.modules.base import markable, word_vectors
 from qarac.lab.modules.tokens import Tokens
 
-_SOFTENING = 3
+_TEMPERATURE = 3
 
 
 class Windows(NamedTuple):
@@ -37,15 +32,12 @@ class Pointer(nn.Module):
     def __init__(self, *, weights: Weights, shape: Architecture) -> None:
         super().__init__()
         self.base = markable(weights, adapter_rank=shape.adapter_rank)
-        self.head = nn.ModuleDict(
-            {
-                "hidden": nn.Linear(weights.config["hidden_size"], shape.hidden_size),
-                "query": nn.Linear(shape.hidden_size, MAPS * shape.key_size),
-                "key": nn.Linear(shape.hidden_size, MAPS * shape.key_size),
-            }
-        )
-        self.distances = nn.Parameter(torch.zeros(MAPS, DISTANCES))
-        self.register_buffer("buckets", torch.tensor(distance_buckets(shape.window)))
+        self.head = nn.ModuleDict()
+        self.head["hidden"] = nn.Linear(weights.config["hidden_size"], shape.hidden_size)
+        self.head["query"] = nn.Linear(shape.hidden_size, MAPS * shape.key_size)
+        self.head["key"] = nn.Linear(shape.hidden_size, MAPS * shape.key_size)
+        self.distances = nn.Parameter(torch.zeros(MAPS, pointer.DISTANCES))
+        self.register_buffer("buckets", torch.tensor(pointer.distance_buckets(shape.window)))
 
     def forward(
         self, windows: Windows, antecedents: Tensor, generated: Tensor, twins: int = 0
@@ -59,13 +51,14 @@ class Pointer(nn.Module):
                 `twins` is the total variation between the two rows' probabilities, softened so that
                 a sure answer can't hide a leaning.
         """
-        chances = self.log_probabilities(windows)
-        right = torch.zeros_like(chances, dtype=torch.bool)
+        log_probs = self.log_probabilities(windows)
+        right = torch.zeros_like(log_probs, dtype=torch.bool)
         right[antecedents.unbind(dim=1)] = True
-        right, chances = right.flatten(1), chances.flatten(1)
-        losses = -chances.masked_fill(~right, -torch.inf).logsumexp(dim=1)
-        hits = right.gather(1, chances.argmax(dim=1, keepdim=True)).squeeze(1)
-        ours, theirs = (chances[len(chances) - 2 * twins :] / _SOFTENING).softmax(1).tensor_split(2)
+        right, log_probs = right.flatten(1), log_probs.flatten(1)
+        losses = -log_probs.masked_fill(~right, -torch.inf).logsumexp(dim=1)
+        hits = right.gather(1, log_probs.argmax(dim=1, keepdim=True)).squeeze(1)
+        twin_rows = log_probs[len(log_probs) - 2 * twins :]
+        ours, theirs = (twin_rows / _TEMPERATURE).softmax(1).tensor_split(2)
         return {"twins": (ours - theirs).abs().sum() / max(1, 2 * twins)} | {
             f"{origin}{measure}": (values * rows).sum() / rows.sum()
             for origin, rows in (("labelled", ~generated), ("generated", generated))
@@ -73,7 +66,7 @@ class Pointer(nn.Module):
         }
 
     def log_probabilities(self, windows: Windows) -> Tensor:
-        """(batch, tokens, tokens): that the antecedent runs from one token to another."""
+        """Score each span as the antecedent: (batch, first token, last token)."""
         ids = windows.tokens.ids
         states = word_vectors(self.base, windows.tokens, windows.capitals)
         hidden = functional.gelu(self.head["hidden"](states))

@@ -4,19 +4,15 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import (
-    binary_cross_entropy_with_logits,
-    cosine_similarity,
-    cross_entropy,
-    normalize,
-)
+from torch.nn import functional
+from torch.nn.functional import cosine_similarity, cross_entropy, normalize
 
 from qarac.inference.encoder.architecture import Architecture
 from qarac.inference.runtime.checkpoint import Weights
 from qarac.lab.modules.base import pretrained, word_vectors
 from qarac.lab.modules.pooling import GlobalAttentionPooling
 from qarac.lab.modules.tokens import Tokens
-from qarac.lab.modules.trainer import Batch, TrainerModel, losses
+from qarac.lab.modules.trainer import TrainerBatch, TrainerModel, losses
 
 CORRECTIONS = ("ranking", "anchor", "ordinal", "grading", "denial")
 
@@ -35,30 +31,30 @@ class Extras(NamedTuple):
 
 
 class CorrectedTrainerModel(TrainerModel):
-    """
+    """The trainer model with five more losses.
+
     | Loss    | What it asks                                                                    |
     |---------|---------------------------------------------------------------------------------|
     | ranking | A question is nearer its answer than the batch's other answers and distractors  |
     | anchor  | Topics stay near those of the untrained base                                    |
     | ordinal | The consistency cosine falls on the right side of two thresholds about zero     |
-    | grading | Likewise, with thresholds that let two statements on one subject be alike       |
+    | grading | The same, with thresholds that let two statements on one subject be alike       |
     | denial  | The cosine of a contradiction is low, however far past its threshold            |
     """
 
     def __init__(self, *, weights: Weights, shape: Architecture) -> None:
         super().__init__(weights=weights, shape=shape)
         self.anchor_base = pretrained(weights).requires_grad_(False)
-        self.anchor_head = GlobalAttentionPooling(
-            width=weights.config["hidden_size"]
-        ).requires_grad_(False)
+        head = GlobalAttentionPooling(width=weights.config["hidden_size"])
+        self.anchor_head = head.requires_grad_(False)
 
-    def forward(self, batch: Batch, extras: Extras | None = None) -> dict[str, Tensor]:
+    def forward(self, batch: TrainerBatch, extras: Extras | None = None) -> dict[str, Tensor]:
         outputs = self.outputs(batch)
         if extras is None:
             return losses(outputs, batch)
         candidates = torch.cat([outputs.answer, self.encoders.answer_topic(extras.distractor)])
         scores = _RANKING_SCALE * normalize(outputs.question) @ normalize(candidates).T
-        own = torch.arange(len(scores), device=scores.device)
+        targets = torch.arange(len(scores), device=scores.device)
         anchored = [
             (outputs.question, batch.question),
             (outputs.answer, batch.answer),
@@ -66,16 +62,15 @@ class CorrectedTrainerModel(TrainerModel):
         ]
         cosine, agreement = outputs.consistency, batch.agreement
         low, high = _ON_ONE_SUBJECT
+        predicted = (cosine > high).int() - (cosine < low).int()
         return losses(outputs, batch) | {
-            "ranking": cross_entropy(scores, own),
+            "ranking": cross_entropy(scores, targets),
             "anchor": torch.stack([self._drift(*pair) for pair in anchored]).mean(),
             "ordinal": _ordinal(cosine, agreement, *_AROUND_ZERO),
             "grading": _ordinal(cosine, agreement, low, high),
             "denial": ((1 + cosine) * (agreement < 0)).mean(),
-            "ranking_accuracy": (scores.argmax(dim=1) == own).float().mean(),
-            "consistency_accuracy": ((cosine > high).int() - (cosine < low).int() == agreement)
-            .float()
-            .mean(),
+            "ranking_accuracy": (scores.argmax(dim=1) == targets).float().mean(),
+            "consistency_accuracy": (predicted == agreement).float().mean(),
         }
 
     def _drift(self, topic: Tensor, tokens: Tokens) -> Tensor:
@@ -86,4 +81,4 @@ class CorrectedTrainerModel(TrainerModel):
 def _ordinal(cosine: Tensor, agreement: Tensor, low: float, high: float) -> Tensor:
     sides = _ORDINAL_SCALE * torch.stack([cosine - high, low - cosine])
     wanted = torch.stack([agreement > 0, agreement < 0]).float()
-    return binary_cross_entropy_with_logits(sides, wanted)
+    return functional.binary_cross_entropy_with_logits(sides, wanted)

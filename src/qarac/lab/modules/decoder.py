@@ -12,7 +12,7 @@ from qarac.lab.modules.wording import WordingCode
 
 
 class LanguageModelHead(nn.Module):
-    """RoBERTa's, tied to the word embeddings. It starts from the base's own, if that has one."""
+    """RoBERTa's output head, tied to the word embeddings. It starts from the base's own, if any."""
 
     def __init__(self, *, weights: Weights) -> None:
         super().__init__()
@@ -21,9 +21,8 @@ class LanguageModelHead(nn.Module):
         self.layer_norm = nn.LayerNorm(width, eps=weights.config["layer_norm_eps"])
         self.bias = nn.Parameter(torch.zeros(weights.config["vocab_size"]))
         if "lm_head.bias" in weights.tensors:
-            self.load_state_dict(
-                {name: torch.tensor(weights[f"lm_head.{name}"]) for name in self.state_dict()}
-            )
+            saved = {name: torch.tensor(weights[f"lm_head.{name}"]) for name in self.state_dict()}
+            self.load_state_dict(saved)
 
     def forward(self, states: Tensor, embeddings: Tensor) -> Tensor:
         return linear(self.layer_norm(gelu(self.dense(states))), embeddings, self.bias)
@@ -48,9 +47,8 @@ class Decoder(nn.Module):
         self.base = pretrained(
             weights, adapter_rank=shape.adapter_rank, causal=True, layers=shape.decoder_layers
         )
-        self.projection = (
-            nn.Linear(self.meaning_size, width) if self.meaning_size > width else nn.Identity()
-        )
+        is_wider = self.meaning_size > width
+        self.projection = nn.Linear(self.meaning_size, width) if is_wider else nn.Identity()
         layer = type(self.base.encoder.layer[0])
         self.first, self.second = layer(self.base.config), layer(self.base.config)
         self.lm_head = LanguageModelHead(weights=weights)
@@ -64,7 +62,7 @@ class Decoder(nn.Module):
                 self.gates.bias.copy_(torch.arange(kinds) < 3)
 
     def forward(self, vector: Tensor, ids: Tensor) -> Tensor:
-        """(batch, size) and (batch, steps) to the logits of each next token, (batch, steps, vocabulary)."""
+        """Map (batch, size) and (batch, steps) to next-token logits, (batch, steps, vocabulary)."""
         meaning, code = vector[:, : self.meaning_size], vector[:, self.meaning_size :]
         embeddings = self.base.get_input_embeddings().weight
         states = self.base(ids).last_hidden_state
@@ -74,9 +72,8 @@ class Decoder(nn.Module):
         shortlist, found = self.wording.read(code.detach() / WORDING_SCALE, ids)
         table = torch.stack(found, dim=-1)
         best = found.likelihood.sort(dim=-1, descending=True, stable=True).indices[..., :GUESSES]
-        hints = torch.cat(
-            [embeddings[shortlist[best]], table.take_along_dim(best[..., None], 2)], dim=-1
-        )
+        support = table.take_along_dim(best[..., None], 2)
+        hints = torch.cat([embeddings[shortlist[best]], support], dim=-1)
         states = self._head(meaning, states + self.hint(hints.flatten(2)))
         gated = GATE_SCALE * torch.einsum("bske,bse->bsk", table, self.gates(states))
         logits = self.lm_head.forward(states, embeddings)

@@ -31,31 +31,29 @@ class Encoders(nn.Module):
         self.answer_head = GlobalAttentionPooling(width=width)
         self.wording = wording
         if shape.stance_size:
-            self.stance_base = (
-                pretrained(weights, adapter_rank=shape.adapter_rank)
-                if shape.stance_base
-                else self.base
-            )
+            self.stance_base = self.base
+            if shape.stance_base:
+                self.stance_base = pretrained(weights, adapter_rank=shape.adapter_rank)
             self.stance_head = GlobalAttentionPooling(width=width)
             self.stance = nn.Linear(width, shape.stance_size)
 
     def question_topic(self, tokens: Tokens) -> Tensor:
-        """(batch, width)."""
+        """Return the topics of questions, (batch, width)."""
         return self._topic(self.question_head, tokens)
 
     def answer_topic(self, tokens: Tokens) -> Tensor:
-        """(batch, width)."""
+        """Return the topics of answers, (batch, width)."""
         return self._topic(self.answer_head, tokens)
 
     def answer_stance(self, tokens: Tokens) -> Tensor:
-        """The part of `AE` that consistency compares."""
+        """Return the part of `AE` that consistency compares."""
         if not self.shape.stance_size:
             return self.answer_topic(tokens)
         pooled = self.stance_head(word_vectors(self.stance_base, tokens), tokens.mask)
         return normalize(self.stance(normalize(pooled)))
 
     def answer(self, texts: Texts) -> Tensor:
-        """`AE(text)`: every part that the decoder reads, end to end."""
+        """Return `AE(text)`: every part that the decoder reads, end to end."""
         parts = [self.answer_topic(texts.read)]
         if self.shape.stance_size:
             parts.append(self.answer_stance(texts.read) * STANCE_SCALE)

@@ -15,9 +15,9 @@ from qarac.tables.cells.columns import Column, Kind
 from qarac.tables.cells.frame import Frame
 from qarac.tables.questions.parsing import Question
 
-MOST_ROWS, MOST_COLUMNS = 63, 31
+MAX_ROWS, MAX_COLUMNS = 63, 31
 
-_LONGEST_CELL = 64
+_MAX_CELL_TOKENS = 64
 
 
 class Token(NamedTuple):
@@ -38,15 +38,16 @@ class Token(NamedTuple):
 
 
 def own_columns(frame: Frame) -> list[Column]:
+    """Return the columns that the file has, without those derived from them."""
     return [column for column in frame.columns if column.part_of is None]
 
 
 def flatten(
     tokenizer: Tokenizer, question: Question, frame: Frame, rows: Sequence[int], limit: int
 ) -> list[Token] | None:
-    """Long cells lose their ends to fit the limit. If whole rows would have to go, there is no result."""
+    """Return the tokens, with long cells cut to fit the limit, or None if whole rows would have to go."""
     columns = own_columns(frame)
-    if len(rows) > MOST_ROWS or len(columns) > MOST_COLUMNS:
+    if len(rows) > MAX_ROWS or len(columns) > MAX_COLUMNS:
         return None
     empty = tokenizer.token_to_id("[EMPTY]") or tokenizer.token_to_id("[UNK]") or 0
     grid = [[column.name for column in columns]]
@@ -57,12 +58,10 @@ def flatten(
     ]
     tokens = [Token(id) for id in tokenizer.encode(question.text).ids]
     sizes = [len(cell) for line in pieces for cell in line]
-    fitting = (
-        most
-        for most in range(_LONGEST_CELL, 0, -1)
-        if len(tokens) + sum(min(size, most) for size in sizes) <= limit
-    )
-    if (most := next(fitting, None)) is None:
+    for most in range(_MAX_CELL_TOKENS, 0, -1):
+        if len(tokens) + sum(min(size, most) for size in sizes) <= limit:
+            break
+    else:
         return None
     numeric = [[(0, 0, 0), *_numeric(question, column, rows)] for column in columns]
     return tokens + [
@@ -74,7 +73,7 @@ def flatten(
 
 
 def sizes(tokens: Sequence[Token], frame: Frame, rows: Sequence[int]) -> list[float]:
-    """The number in each token's cell, or NaN."""
+    """Return the number in each token's cell, or NaN."""
     keys = (
         frame.columns[token.column - 1].keys[rows[token.row - 1]]
         if token.row and frame.columns[token.column - 1].kind is not Kind.DATE

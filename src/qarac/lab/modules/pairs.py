@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from torch.nn.utils.rnn import pad_sequence
 
 from qarac.inference.runtime.checkpoint import Weights
-from qarac.lab.modules.base import Adapted, markable, pretrained, word_vectors
+from qarac.lab.modules.base import Adapted, markable, pretrained, pretrained_linear, word_vectors
 from qarac.lab.modules.tokens import Tokens
 from qarac.reasoning.splicer import FLUENT, FOLLOWS, LINK, POINTERS
 
@@ -25,7 +25,7 @@ class Architecture:
 
 
 class Pairs(NamedTuple):
-    """`marks` has the shape of the ids."""
+    """Tokenised pairs of texts, with the segment id of each token in `marks`."""
 
     tokens: Tokens
     marks: Tensor
@@ -47,7 +47,7 @@ class VerifierModel(nn.Module):
         )
 
     def forward(self, pairs: Pairs, labels: Tensor, same: Tensor) -> dict[str, Tensor]:
-        """`labels` and `same` have a class for each row, or `UNLABELLED`."""
+        """Return the losses. `labels` and `same` have a class for each row, or `UNLABELLED`."""
         logits = self.logits(pairs)
         return _choice("label", logits[:, :3], labels) | _decision("matter", logits[:, 3], same)
 
@@ -75,7 +75,7 @@ class SplicerModel(nn.Module):
         sentences: Pairs,
         fluent: Tensor,
     ) -> dict[str, Tensor]:
-        """`pointers` (batch, 4) are the first and last tokens of the head and the tail."""
+        """Return the losses. `pointers` (batch, 4) are the first and last tokens of head and tail."""
         scores = self.scores(premises)
         positions = scores[:, :, POINTERS].masked_fill(~premises.tokens.mask[:, :, None], -1e4)
         return (
@@ -99,13 +99,13 @@ class ReaderModel(nn.Module):
         self.qa_outputs = nn.Linear(weights.config["hidden_size"], 2)
 
     def forward(self, pairs: Pairs, edges: Tensor, answered: Tensor) -> dict[str, Tensor]:
-        """`edges` (batch, 2) are the teacher's span, and `answered` (batch) its belief in it."""
+        """Return the loss. `edges` (batch, 2) are the teacher's span, and `answered` its probability."""
         logits = self.qa_outputs(word_vectors(self.base, *pairs))
-        chances = logits.masked_fill(~pairs.tokens.mask[:, :, None], -1e4).log_softmax(dim=1)
-        at_span = chances.gather(1, edges[:, None]).mean(dim=(1, 2))
-        hits = (chances[:, 1:].argmax(dim=1) + 1 == edges).all(dim=1)
+        log_probs = logits.masked_fill(~pairs.tokens.mask[:, :, None], -1e4).log_softmax(dim=1)
+        at_span = log_probs.gather(1, edges[:, None]).mean(dim=(1, 2))
+        hits = (log_probs[:, 1:].argmax(dim=1) + 1 == edges).all(dim=1)
         return {
-            "span": -(answered * at_span + (1 - answered) * chances[:, 0].mean(dim=1)).mean(),
+            "span": -(answered * at_span + (1 - answered) * log_probs[:, 0].mean(dim=1)).mean(),
             "span_accuracy": (hits * answered).sum() / answered.sum(),
         }
 
@@ -116,13 +116,14 @@ class RerankerModel(nn.Module):
     def __init__(self, *, weights: Weights, shape: Architecture) -> None:
         super().__init__()
         self.base = pretrained(weights, adapter_rank=shape.adapter_rank)
-        self.pooler = _copied(weights, "pooler.dense").requires_grad_(False)
-        self.base.classifier = _copied(weights, "classifier")
+        self.pooler = pretrained_linear(weights, "pooler.dense").requires_grad_(False)
+        self.base.classifier = pretrained_linear(weights, "classifier")
 
     def forward(self, pairs: Pairs, sizes: Tensor, answered: Tensor) -> dict[str, Tensor]:
-        """`pairs` are lists of `sizes` in a row. Where `answered` is 1, a list's first is right.
+        """Return the losses. `pairs` holds lists of passages end to end, and `sizes` their lengths.
 
-        Each list is scored again without that one, when "none" is right.
+        Where `answered` is 1, a list's first passage is right. Each list is scored again without
+        that passage, when "none" is right.
         """
         lists = list(self.logits(pairs).split(sizes.tolist()))
         logits = pad_sequence(lists, batch_first=True, padding_value=-1e4)
@@ -134,15 +135,6 @@ class RerankerModel(nn.Module):
         first = word_vectors(self.base, *pairs)[:, 0]
         logits: Tensor = self.base.classifier(self.pooler(first).tanh())[:, 0]
         return logits
-
-
-def _copied(weights: Weights, name: str) -> nn.Linear:
-    outputs, inputs = weights[f"{name}.weight"].shape
-    layer = nn.Linear(inputs, outputs)
-    layer.load_state_dict(
-        {part: torch.tensor(weights[f"{name}.{part}"]) for part in ("weight", "bias")}
-    )
-    return layer
 
 
 def _choice(name: str, logits: Tensor, targets: Tensor) -> dict[str, Tensor]:

@@ -19,7 +19,7 @@ class GlobalAttentionPooling(nn.Module):
         self.G = nn.Parameter(torch.eye(width))
 
     def forward(self, words: Tensor, mask: Tensor) -> Tensor:
-        """(batch, tokens, width) and (batch, tokens), false at padding, to (batch, width)."""
+        """Pool (batch, tokens, width) to (batch, width). `mask` is false at padding."""
         v = words * mask[..., None]
         g = v.sum(dim=1, keepdim=True) @ self.G
         a = cosine_similarity(v @ self.L, g, dim=-1)

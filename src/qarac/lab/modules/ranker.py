@@ -39,8 +39,8 @@ class RankerModel(nn.Module):
 
     `score = Σ bias[trait] + MLP(Σ E[trait] + A q + B c + C w + (D q + D w) ⊙ F c)`
 
-    A program scores the sum of its parts. The loss is minus the logarithm of the chance, under a
-    softmax, of all the programs that give the right answer.
+    A program scores the sum of its parts. The loss is the negative log of the total softmax
+    probability of all the programs that give the right answer.
     """
 
     def __init__(self, *, weights: Weights, shape: Architecture) -> None:
@@ -55,29 +55,30 @@ class RankerModel(nn.Module):
 
     def forward(self, texts: Pairs, choices: Sequence[Choices]) -> dict[str, Tensor]:
         losses, hits = [], []
-        for logits, own in zip(self.logits(texts, choices), choices, strict=True):
-            losses.append(logits.logsumexp(0) - logits[own.right].logsumexp(0))
-            hits.append(own.right[logits.argmax()])
+        for logits, item in zip(self.logits(texts, choices), choices, strict=True):
+            losses.append(logits.logsumexp(0) - logits[item.right].logsumexp(0))
+            hits.append(item.right[logits.argmax()])
         return {"answer": torch.stack(losses).mean(), "accuracy": torch.stack(hits).float().mean()}
 
     def logits(self, texts: Pairs, choices: Sequence[Choices]) -> list[Tensor]:
-        """For each question, a score for each proposal."""
+        """Return, for each question, a score for each proposed program."""
         states = self.views(word_vectors(self.base, *texts)).float()
         seen = []
-        for own, tokens in zip(choices, states.unbind(), strict=True):
-            pooled = (own.pools @ tokens[: own.pools.shape[1]]).float()
+        for item, tokens in zip(choices, states.unbind(), strict=True):
+            pooled = (item.pools @ tokens[: item.pools.shape[1]]).float()
             of_question, _, _, question_key, _ = tokens[0].chunk(5)
-            _, of_column, _, _, column_key = pooled[own.spans[:, 0]].chunk(5, dim=1)
-            _, _, of_words, words_key, _ = pooled[own.spans[:, 1]].chunk(5, dim=1)
-            seen.append(
-                of_question + of_column + of_words + (question_key + words_key) * column_key
-            )
-        width = max(own.traits.shape[1] for own in choices)
-        traits = torch.cat([pad(own.traits, (0, width - own.traits.shape[1])) for own in choices])
+            _, of_column, _, _, column_key = pooled[item.spans[:, 0]].chunk(5, dim=1)
+            _, _, of_words, words_key, _ = pooled[item.spans[:, 1]].chunk(5, dim=1)
+            interaction = (question_key + words_key) * column_key
+            seen.append(of_question + of_column + of_words + interaction)
+        width = max(item.traits.shape[1] for item in choices)
+        traits = torch.cat(
+            [pad(item.traits, (0, width - item.traits.shape[1])) for item in choices]
+        )
         embedded = self.traits(traits)
         hidden = self.hidden((embedded[:, 1:] + torch.cat(seen)).relu()).relu()
         scores = embedded[:, 0] + self.score(hidden)[:, 0]
         return [
-            (part_scores[own.parts] * (own.parts > 0)).sum(dim=1)
-            for own, part_scores in zip(choices, scores.split(list(map(len, seen))), strict=True)
+            (part_scores[item.parts] * (item.parts > 0)).sum(dim=1)
+            for item, part_scores in zip(choices, scores.split(list(map(len, seen))), strict=True)
         ]

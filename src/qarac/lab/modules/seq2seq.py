@@ -16,14 +16,12 @@ from qarac.lab.modules.base import add_adapters, load_model
 from qarac.lab.modules.pairs import UNLABELLED
 from qarac.lab.modules.tokens import Tokens, padded
 
-_MOST_TOKENS = 1024
+_MAX_TOKENS = 1024
 
 
 @dataclass(frozen=True, kw_only=True)
 class Architecture:
-    """Attributes:
-    prefix: What the model expects before its input. The default is the base's for summaries.
-    """
+    """A base, and the `prefix` that it expects before its input, by default its prefix for summaries."""
 
     base: str
     adapter_rank: int = 0
@@ -41,7 +39,7 @@ class Seq2Seq(nn.Module):
 
     @classmethod
     def named(cls, name: str, task: str) -> Self:
-        """A checkpoint's folder or hub name, or a folder that `qarac train` wrote for the task."""
+        """Load a checkpoint's folder or hub name, or a folder that `qarac train` wrote for the task."""
         if not (Path(name) / MANIFEST).is_file():
             return cls(shape=Architecture(base=name)).eval()
         module = cls(shape=Architecture(**Trained(Path(name), task).settings))
@@ -51,7 +49,7 @@ class Seq2Seq(nn.Module):
     @property
     def max_tokens(self) -> int:
         names = ("max_position_embeddings", "n_positions")
-        return min(_MOST_TOKENS, *(getattr(self.base.config, name, 10**6) for name in names))
+        return min(_MAX_TOKENS, *(getattr(self.base.config, name, 10**6) for name in names))
 
     def tokens(self, texts: Sequence[str], limit: int, *, is_input: bool = True) -> Tokens:
         texts = [self.prefix * is_input + text for text in texts]
@@ -72,7 +70,7 @@ class Seq2Seq(nn.Module):
 
 
 def _pretrained(name: str) -> tuple[Any, Any]:
-    """From safetensors alone, since the other format is a pickle. A cached model needs no network."""
+    """Load the tokenizer and the model, never from a pickle. A cached model needs no network."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     folder = Checkpoint(name, ["config.json"]).folder
@@ -80,17 +78,14 @@ def _pretrained(name: str) -> tuple[Any, Any]:
     if not Path(name).is_dir():
         repository = name.partition("@")[0]
         if repository in REVISIONS:
-            _ = Checkpoint(
-                name, ["tokenizer.json", "generation_config.json", "model.safetensors"]
-            ).folder
+            names = ["tokenizer.json", "generation_config.json", "model.safetensors"]
+            _ = Checkpoint(name, names).folder  # Downloads them.
         elif not any(folder.glob("*.safetensors")):
             where = {"pretrained_model_name_or_path": repository, "revision": folder.name}
     try:
-        return (
-            transformers.AutoTokenizer.from_pretrained(**where),
-            transformers.AutoModelForSeq2SeqLM.from_pretrained(
-                **where, use_safetensors=True, dtype=torch.float32
-            ),
+        tokenizer = transformers.AutoTokenizer.from_pretrained(**where)
+        return tokenizer, transformers.AutoModelForSeq2SeqLM.from_pretrained(
+            **where, use_safetensors=True, dtype=torch.float32
         )
     except Exception as error:  # transformers raises whatever its loaders do.
         cause = str(error).strip().partition("\n")[0]

@@ -13,11 +13,11 @@ from qarac.lab.modules.tokens import Tokens
 from qarac.steps.areas import KINDS, WIDEST, Architecture, last_tokens
 from qarac.steps.traits import TRAITS
 
-_NEVER = -1e4
+_MASKED_LOGIT = -1e4
 
 
 class Sentences(NamedTuple):
-    """A span is numbered `first token × WIDEST + width − 1`.
+    """A batch for step extraction. A span is numbered `first token × WIDEST + width − 1`.
 
     Attributes:
         allowed: (batch, spans).
@@ -31,7 +31,7 @@ class Sentences(NamedTuple):
 
 
 class Screens(NamedTuple):
-    """`traits` is (batch, objects, TRAITS), and the masks (batch, objects). Object 0 is "none"."""
+    """A batch for grounding: `traits` (batch, objects, TRAITS) and two masks. Object 0 is "none"."""
 
     traits: Tensor
     present: Tensor
@@ -61,24 +61,19 @@ class StepsModel(nn.Module):
             layer_norm_eps=weights.config["layer_norm_eps"],
             initializer_range=0.05,
         )
-        self.screen = nn.ModuleDict(
-            {
-                "traits": nn.Linear(TRAITS, width),
-                "context": transformers.BertModel(config).encoder,
-                "score": nn.Linear(width, 1),
-            }
-        )
+        self.screen = nn.ModuleDict()
+        self.screen["traits"] = nn.Linear(TRAITS, width)
+        self.screen["context"] = transformers.BertModel(config).encoder
+        self.screen["score"] = nn.Linear(width, 1)
 
     def forward(self, sentences: Sentences | None, screens: Screens | None) -> dict[str, Tensor]:
-        return (self._extraction(sentences) if sentences else {}) | (
-            self._grounding(screens) if screens else {}
-        )
+        scores = self._extraction(sentences) if sentences else {}
+        return scores | (self._grounding(screens) if screens else {})
 
     def span_areas(self, tokens: Tokens, capitals: Tensor) -> Tensor:
-        """(batch, spans, size)."""
-        starts, ends, middles = self.areas["views"](
-            word_vectors(self.base, tokens, capitals)
-        ).chunk(3, 2)
+        """Return a vector for each span, (batch, spans, size)."""
+        states = word_vectors(self.base, tokens, capitals)
+        starts, ends, middles = self.areas["views"](states).chunk(3, 2)
         count = starts.shape[1]
         last = torch.tensor(last_tokens(count).clip(max=count - 1), device=starts.device)
         widths = torch.arange(WIDEST, device=starts.device)
@@ -87,8 +82,8 @@ class StepsModel(nn.Module):
         return found.relu().flatten(1, 2)
 
     def object_logits(self, traits: Tensor, present: Tensor) -> Tensor:
-        """(batch, objects)."""
-        padding = _NEVER * ~present
+        """Score each object of a screen, (batch, objects)."""
+        padding = _MASKED_LOGIT * ~present
         states = self.screen["context"](self.screen["traits"](traits), padding[:, None, None])[0]
         logits: Tensor = self.screen["score"](states)[:, :, 0] + padding
         return logits
@@ -99,21 +94,18 @@ class StepsModel(nn.Module):
         wanted = torch.zeros_like(batch.allowed, dtype=torch.long).index_put((rows, verbs), kinds)
         logits = self.areas["kinds"](areas[batch.allowed])
         queries = self.areas["queries"](areas[rows, verbs]).unflatten(1, (2, -1))
-        scores = (areas[rows] @ queries.mT).masked_fill(~batch.allowed[rows, :, None], _NEVER)
+        scores = (areas[rows] @ queries.mT).masked_fill(
+            ~batch.allowed[rows, :, None], _MASKED_LOGIT
+        )
+        hits = (scores.argmax(dim=1) == batch.steps[:, 3:]).all(dim=1)
         return {
             "verbs": cross_entropy(logits, wanted[batch.allowed], reduction="sum") / len(rows),
             "spans": cross_entropy(scores, batch.steps[:, 3:]),
-            "spans_accuracy": (scores.argmax(dim=1) == batch.steps[:, 3:])
-            .all(dim=1)
-            .float()
-            .mean(),
+            "spans_accuracy": hits.float().mean(),
         }
 
     def _grounding(self, batch: Screens) -> dict[str, Tensor]:
-        chances = self.object_logits(batch.traits, batch.present).log_softmax(dim=1)
-        return {
-            "objects": -chances.masked_fill(~batch.right, _NEVER).logsumexp(dim=1).mean(),
-            "objects_accuracy": batch.right.gather(1, chances.argmax(1, keepdim=True))
-            .float()
-            .mean(),
-        }
+        log_probs = self.object_logits(batch.traits, batch.present).log_softmax(dim=1)
+        loss = -log_probs.masked_fill(~batch.right, _MASKED_LOGIT).logsumexp(dim=1).mean()
+        hits = batch.right.gather(1, log_probs.argmax(1, keepdim=True))
+        return {"objects": loss, "objects_accuracy": hits.float().mean()}

@@ -18,6 +18,8 @@ from qarac.lab.modules.pairs import UNLABELLED
 AGGREGATIONS = ("NONE", "SUM", "AVERAGE", "COUNT")
 
 _FILES = ("config.json", "vocab.txt", "model.safetensors")
+_SIZES = ("vocab_size", "hidden_size", "num_attention_heads", "intermediate_size")
+_COPIED_SETTINGS = (*_SIZES, "max_position_embeddings", "pad_token_id")
 # The paper's settings for WikiTableQuestions, but for a temperature that suits short runs.
 _HEADS = {
     "num_aggregation_labels": len(AGGREGATIONS),
@@ -38,7 +40,7 @@ class Architecture:
 
 
 class Sequences(NamedTuple):
-    """`types` is (batch, tokens, 7), and the others are (batch, tokens)."""
+    """A batch of flattened tables. `types` is (batch, tokens, 7), and the others (batch, tokens)."""
 
     ids: Tensor
     mask: Tensor
@@ -60,7 +62,7 @@ class Answers(NamedTuple):
 
 
 def load(shape: Architecture) -> tuple[Any, Tokenizer]:
-    """A `TapasForQuestionAnswering` and its tokenizer. A BERT gets new heads, and new embeddings of 0."""
+    """Load a `TapasForQuestionAnswering` and its tokenizer. A BERT gets new heads and zero embeddings."""
     try:
         config = json.loads((Checkpoint(shape.base, _FILES[:1]).folder / _FILES[0]).read_bytes())
     except ValueError as error:
@@ -76,15 +78,7 @@ def load(shape: Architecture) -> tuple[Any, Tokenizer]:
         raise InputError(f"{shape.base} is neither a TAPAS nor a BERT model")
     checkpoint = Checkpoint(shape.base)
     weights = checkpoint.load()
-    sizes = (
-        "vocab_size",
-        "hidden_size",
-        "num_attention_heads",
-        "intermediate_size",
-        "max_position_embeddings",
-        "pad_token_id",
-    )
-    settings: dict[str, Any] = {name: config[name] for name in sizes} | _HEADS
+    settings: dict[str, Any] = {name: config[name] for name in _COPIED_SETTINGS} | _HEADS
     settings["num_hidden_layers"] = shape.layers or config["num_hidden_layers"]
     model = transformers.TapasForQuestionAnswering(transformers.TapasConfig(**settings))
     for name, tensor in model.tapas.state_dict().items():
@@ -108,12 +102,11 @@ class TapasModel(nn.Module):
         self.guess = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.LayerNorm(width))
 
     def forward(self, sequences: Sequences, targets: Tensor | Answers) -> dict[str, Tensor]:
-        """`targets` are the masked tokens' ids, with `UNLABELLED` elsewhere, or the answers."""
-        scores = (
-            self._answered(sequences, targets)
-            if isinstance(targets, Answers)
-            else self._masked(sequences, targets)
-        )
+        """Return the loss, for answers or for masked tokens' ids (with `UNLABELLED` elsewhere)."""
+        if isinstance(targets, Answers):
+            scores = self._answered(sequences, targets)
+        else:
+            scores = self._masked(sequences, targets)
         # Each objective leaves some parameters out, and every parameter needs a gradient.
         idle = sum(parameter.flatten()[0] for parameter in self.parameters()) * 0
         return scores | {"loss": scores["loss"] + idle}
@@ -127,9 +120,8 @@ class TapasModel(nn.Module):
 
     def _answered(self, sequences: Sequences, answers: Answers) -> dict[str, Tensor]:
         """The accuracy is how often the likeliest cell is right, where the answer is in cells."""
-        self.model.config.use_answer_as_supervision = bool(
-            (answers.aggregation == UNLABELLED).any()
-        )
+        is_weak = bool((answers.aggregation == UNLABELLED).any())
+        self.model.config.use_answer_as_supervision = is_weak
         output = self.model(
             *sequences,
             labels=answers.cells,
@@ -139,7 +131,5 @@ class TapasModel(nn.Module):
             numeric_values_scale=answers.lengths,
         )
         best = answers.cells.gather(1, output.logits.argmax(dim=1, keepdim=True))
-        return {
-            "loss": output.loss,
-            "accuracy": best.sum() / answers.cells.any(dim=1).sum().clamp(min=1),
-        }
+        accuracy = best.sum() / answers.cells.any(dim=1).sum().clamp(min=1)
+        return {"loss": output.loss, "accuracy": accuracy}

@@ -18,11 +18,11 @@ from qarac.tables.programs.parts import Links
 from qarac.tables.programs.program import Program
 from qarac.tables.programs.selections import Among, Condition, Selection
 
-_MOST_TOKENS = 512
+_MAX_TOKENS = 512
 
 
 class TapasEngine:
-    """For `Index(table_engine=...)`.
+    """Answers questions about tables with a TAPAS model. Pass it as `Index(table_engine=...)`.
 
     Args:
         name: A TAPAS checkpoint's folder or hub name, or a folder that `qarac train tables` wrote.
@@ -40,32 +40,30 @@ class TapasEngine:
 
     @torch.inference_mode()
     def solve(self, links: Links, given: Sequence[Condition]) -> list[Solution]:
+        """Return TAPAS's answer as a program, or nothing if the table is too large.
+
+        Args:
+            links: The question, the table, and the links between their words.
+            given: Conditions that choose the rows that TAPAS reads.
+        """
         frame, question, config = links.frame, links.question, self._model.config
         rows = Selection(tuple(given)).rows(frame)
-        limit = min(_MOST_TOKENS, config.max_position_embeddings)
+        limit = min(_MAX_TOKENS, config.max_position_embeddings)
         if not (tokens := flatten(self._tokenizer, question, frame, rows, limit)):
-            warnings.warn(
-                f"A table of {len(rows):,} rows is too large for TAPAS, and was left out",
-                stacklevel=1,
-            )
+            message = f"A table of {len(rows):,} rows is too large for TAPAS, and was left out"
+            warnings.warn(message, stacklevel=1)
             return []
         sequence = torch.tensor([tokens])
         output = self._model(sequence[..., 0], token_type_ids=sequence[..., 1:])
-        chances: dict[tuple[int, int], list[float]] = {}
-        for token, chance in zip(tokens, output.logits[0].sigmoid().tolist(), strict=True):
+        by_cell: dict[tuple[int, int], list[float]] = {}
+        for token, probability in zip(tokens, output.logits[0].sigmoid().tolist(), strict=True):
             if token.row:
-                chances.setdefault((rows[token.row - 1], token.column - 1), []).append(chance)
-        cells = {cell: sum(own) / len(own) for cell, own in chances.items()}
-        best = max(cells, key=cells.__getitem__)
-        column = best[1]
-        chosen = {row for (row, at), chance in cells.items() if at == column and chance > 0.5} or {
-            best[0]
-        }
-        confidence = min(
-            chance if row in chosen else 1 - chance
-            for (row, at), chance in cells.items()
-            if at == column
-        )
+                by_cell.setdefault((rows[token.row - 1], token.column - 1), []).append(probability)
+        cells = {cell: sum(values) / len(values) for cell, values in by_cell.items()}
+        best_row, column = max(cells, key=cells.__getitem__)
+        by_row = {row: p for (row, at), p in cells.items() if at == column}
+        chosen = {row for row, p in by_row.items() if p > 0.5} or {best_row}
+        confidence = min(p if row in chosen else 1 - p for row, p in by_row.items())
 
         aggregation = "NONE"
         if output.logits_aggregation is not None:

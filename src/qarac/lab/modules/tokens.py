@@ -1,10 +1,11 @@
 """Texts as padded tensors."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 
 class Tokens(NamedTuple):
@@ -22,9 +23,12 @@ class Texts(NamedTuple):
 
 
 def padded(rows: Sequence[Sequence[int]], *, pad: int, limit: int) -> Tokens:
-    """A row beyond the limit is cut, and keeps its end token."""
-    rows = [[*row[:-1][: limit - 1], row[-1]] for row in rows]
-    lengths = torch.tensor([len(row) for row in rows])
-    longest = int(lengths.max())
-    ids = torch.tensor([[*row, *[pad] * (longest - len(row))] for row in rows])
-    return Tokens(ids, torch.arange(longest) < lengths[:, None])
+    """Pad rows of ids to one length. A row beyond the limit is cut, and keeps its end token."""
+    ids = [torch.tensor([*row[:-1][: limit - 1], row[-1]]) for row in rows]
+    mask = [torch.ones_like(row, dtype=torch.bool) for row in ids]
+    return Tokens(stack_padded(ids, pad), stack_padded(mask))
+
+
+def stack_padded(rows: Sequence[Any], pad: float = 0) -> Tensor:
+    """Stack arrays or tensors whose first dimensions differ, padding each on the right."""
+    return pad_sequence(list(map(torch.as_tensor, rows)), batch_first=True, padding_value=pad)

@@ -14,7 +14,7 @@ from qarac.lab.modules.tokens import Texts, Tokens
 from qarac.lab.modules.wording import WordingCode
 
 
-class Batch(NamedTuple):
+class TrainerBatch(NamedTuple):
     """Rows for all four objectives. `agreement` is +1, 0 or −1 for each pair of statements."""
 
     sentence: Texts
@@ -40,7 +40,8 @@ class Outputs(NamedTuple):
 
 
 class TrainerModel(nn.Module):
-    """
+    """The two encoders and the decoder, trained on four objectives.
+
     | Objective          | Output                | Loss                                 |
     |--------------------|-----------------------|--------------------------------------|
     | encode_decode      | `D(AE(S))`            | cross-entropy against `S`            |
@@ -56,7 +57,7 @@ class TrainerModel(nn.Module):
         self.encoders = Encoders(weights=weights, shape=shape, wording=wording)
         self.decoder = Decoder(weights=weights, shape=shape, wording=wording)
 
-    def outputs(self, batch: Batch) -> Outputs:
+    def outputs(self, batch: TrainerBatch) -> Outputs:
         ae, stance, d = self.encoders.answer, self.encoders.answer_stance, self.decoder
         question = self.encoders.question_topic(batch.question)
         answer = self.encoders.answer_topic(batch.answer)
@@ -69,11 +70,11 @@ class TrainerModel(nn.Module):
             answer=answer,
         )
 
-    def forward(self, batch: Batch) -> dict[str, Tensor]:
+    def forward(self, batch: TrainerBatch) -> dict[str, Tensor]:
         return losses(self.outputs(batch), batch)
 
 
-def losses(outputs: Outputs, batch: Batch) -> dict[str, Tensor]:
+def losses(outputs: Outputs, batch: TrainerBatch) -> dict[str, Tensor]:
     return {
         "encode_decode": _next_token_loss(outputs.encode_decode, batch.sentence.written),
         "question_answering": outputs.question_answering.square().sum(dim=1).mean(),

@@ -8,16 +8,13 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, gelu, normalize
 
 from qarac.inference.runtime.checkpoint import Weights
-from qarac.lab.modules.base import pretrained, word_vectors
+from qarac.lab.modules.base import pretrained, pretrained_linear, word_vectors
 from qarac.lab.modules.tokens import Tokens
 
 
 @dataclass(frozen=True, kw_only=True)
 class Architecture:
-    """Attributes:
-    margin: What a true pair's cosine is docked in training.
-    scale: What cosines are multiplied by before the softmax.
-    """
+    """A base, the `margin` taken off a true pair's cosine, and the `scale` of cosines in the softmax."""
 
     base: str
     adapter_rank: int = 0
@@ -44,13 +41,10 @@ class DualEncoder(nn.Module):
         self.guess = nn.Linear(width, width)
         self.projection = None
         if "projection.weight" in weights.tensors:
-            self.projection = nn.Linear(*weights["projection.weight"].shape[::-1])
-            self.projection.load_state_dict(
-                {name: torch.tensor(weights[f"projection.{name}"]) for name in ("weight", "bias")}
-            )
+            self.projection = pretrained_linear(weights, "projection")
 
     def encode(self, tokens: Tokens) -> Tensor:
-        """(batch, width), of length 1."""
+        """Return unit vectors, (batch, width)."""
         words, mask = word_vectors(self.base, tokens), tokens.mask[..., None]
         pooled = words[:, 0] if self.pooling == "cls" else (words * mask).sum(1) / mask.sum(1)
         return normalize(self.projection(pooled).tanh() if self.projection else pooled)
@@ -67,12 +61,9 @@ class DualEncoder(nn.Module):
         cosines = self.encode(first) @ self.encode(second).T
         right = torch.arange(len(cosines), device=cosines.device)
         logits = self.shape.scale * (cosines - self.shape.margin * (right[:, None] == right))
-        return {
-            "ranking": (cross_entropy(logits, right) + cross_entropy(logits.T, right)) / 2,
-            "accuracy": (torch.stack([cosines.argmax(0), cosines.argmax(1)]) == right)
-            .float()
-            .mean(),
-        }
+        loss = (cross_entropy(logits, right) + cross_entropy(logits.T, right)) / 2
+        hits = torch.stack([cosines.argmax(0), cosines.argmax(1)]) == right
+        return {"ranking": loss, "accuracy": hits.float().mean()}
 
     def _filling(self, masked: Masked) -> Tensor:
         states = gelu(self.guess(word_vectors(self.base, masked.tokens)[masked.hidden]))

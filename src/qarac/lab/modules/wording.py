@@ -8,7 +8,7 @@ from qarac.lab.modules.tokens import Tokens
 
 
 class WordingCode(nn.Module):
-    """Nothing in it is trained.
+    """The wording code as a module with nothing to train.
 
     The tables are frozen parameters, because buffers are sent between processes at every step.
     """
@@ -24,11 +24,11 @@ class WordingCode(nn.Module):
         self.b1, self.b2 = table("B1", torch.int8), table("B2", torch.int8)
 
     def forward(self, tokens: Tokens) -> Tensor:
-        """The code of each text, (batch, size)."""
+        """Return the code of each text, (batch, size)."""
         return (self._terms(tokens.ids) * tokens.mask[:, 1:, None]).sum(dim=1)
 
     def read(self, code: Tensor, ids: Tensor) -> tuple[Tensor, TokenSupport]:
-        """One shortlist of tokens for the batch, and the evidence for them after each prefix of `ids`."""
+        """Return one shortlist of tokens for the batch, and their evidence after each prefix of `ids`."""
         counts = (code @ self.c.T).amax(dim=0)
         shortlist = counts.topk(min(len(counts), SHORTLIST)).indices.sort().values
         written = nn.functional.pad(self._terms(ids).cumsum(dim=1), (0, 0, 1, 0))

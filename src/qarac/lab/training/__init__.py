@@ -1,1 +1,1 @@
-"""Corpora, recipes and the one training loop. Only the loop and its tasks need torch."""
+"""Recipes, the training loop, and the tasks that it trains. Only the loop and its tasks need torch."""

@@ -18,11 +18,6 @@ Observer = Callable[[int, dict[str, float], Scores | None], None]
 """Called after each step with its number and its losses, and with the scores when there are new ones."""
 
 
-def start() -> Accelerator:
-    """This process's device and its peers, as `accelerate launch` or the machine provides them."""
-    return Accelerator()
-
-
 def fit(
     accelerator: Accelerator, task: Task, recipe: Recipe, output: Path, observe: Observer
 ) -> list[Scores]:
@@ -40,9 +35,8 @@ def fit(
     weights = {name: weight for name, weight in recipe.losses.items() if weight}
 
     def run(split: str, step: int) -> dict[str, Tensor]:
-        draw = Draw(
-            split, recipe.seed, step * accelerator.num_processes + accelerator.process_index
-        )
+        number = step * accelerator.num_processes + accelerator.process_index
+        draw = Draw(split, recipe.seed, number)
         torch.manual_seed(draw.random.getrandbits(63))
         batch = send_to_device(task.batch(draw), accelerator.device)
         values: dict[str, Tensor] = model.train(split == "train" and has_dropout)(*batch)
@@ -67,9 +61,8 @@ def fit(
         values = run("train", step - 1)
         loss = torch.stack([weight * values[name] for name, weight in weights.items()]).sum()
         if not loss.isfinite():
-            raise QaracError(
-                f"The loss became {loss.item()} at step {step}. Try a lower learning_rate."
-            )
+            message = f"The loss became {loss.item()} at step {step}. Try a lower learning_rate."
+            raise QaracError(message)
         accelerator.backward(loss)
         accelerator.clip_grad_norm_(module.parameters(), 1.0)
         optimizer.step()
@@ -95,11 +88,7 @@ def fit(
 def _optimizer(module: nn.Module, recipe: Recipe) -> torch.optim.AdamW:
     groups: dict[float, list[nn.Parameter]] = {}
     for name, parameter in trained_tensors(module).items():
-        multiple = next(
-            (rate for start, rate in recipe.rates.items() if name.startswith(start)), 1.0
-        )
-        groups.setdefault(multiple, []).append(parameter)
-    settings = [
-        {"params": parameters, "multiple": multiple} for multiple, parameters in groups.items()
-    ]
+        rates = (rate for prefix, rate in recipe.rates.items() if name.startswith(prefix))
+        groups.setdefault(next(rates, 1.0), []).append(parameter)
+    settings = [{"params": group, "multiple": multiple} for multiple, group in groups.items()]
     return torch.optim.AdamW(settings, weight_decay=recipe.weight_decay, fused=True)

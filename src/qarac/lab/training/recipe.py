@@ -1,10 +1,13 @@
 """A recipe: everything that decides what a training run does, as a TOML file."""
 
 import tomllib
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import asdict, field, replace
 from pathlib import Path
-from typing import Any, TypeVar, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
+
+from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, TypeAdapter, ValidationError
+from pydantic.dataclasses import dataclass
 
 from qarac.errors import InputError
 
@@ -13,7 +16,7 @@ T = TypeVar("T")
 BUILT_IN = Path(__file__).with_name("recipes")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, config=ConfigDict(extra="forbid"))
 class Recipe:
     """The settings of a run.
 
@@ -22,8 +25,8 @@ class Recipe:
         sources: The data sets that the corpora are made from.
         losses: The weight of each loss.
         rates: Multiples of the learning rate, for parameters whose names start with each key.
-        dropout: Whether the base keeps its own. It costs a CPU a fifth of each step.
-        dropout_rate: In place of the base's own rate, unless it is 0.
+        dropout: Whether the base keeps its dropout, which costs a CPU a fifth of each step.
+        dropout_rate: A rate to use in place of the base's own, unless it is 0.
         counterfactual: Train on each row with its genders swapped, too.
         warmup: The share of the steps in which the rate rises. It then falls to zero.
         report_every: Steps between dev scores and checkpoints.
@@ -38,33 +41,22 @@ class Recipe:
     model: dict[str, Any]
     batch: dict[str, Any]
     losses: dict[str, float]
-    steps: int
-    learning_rate: float
+    steps: PositiveInt
+    learning_rate: PositiveFloat
     rates: dict[str, float] = field(default_factory=dict)
     weight_decay: float = 0.0
     dropout: bool = True
-    dropout_rate: float = 0.0
+    dropout_rate: Annotated[float, Field(ge=0, lt=1)] = 0.0
     counterfactual: bool = False
     warmup: float = 0.05
     seed: int = 0
-    report_every: int = 200
-    dev_batches: int = 8
+    report_every: PositiveInt = 200
+    dev_batches: PositiveInt = 8
     int8: list[str] = field(default_factory=list)
     then: dict[str, Any] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        if min(self.steps, self.report_every, self.dev_batches) < 1 or self.learning_rate <= 0:
-            raise ValueError("steps, report_every, dev_batches and learning_rate must be positive")
-        if not 0 <= self.dropout_rate < 1:
-            raise ValueError("dropout_rate must be from 0 to below 1")
-        if not all(
-            isinstance(value, int | float)
-            for value in (*self.losses.values(), *self.rates.values())
-        ):
-            raise ValueError("the values in [losses] and [rates] must be numbers")
-
     def stages(self) -> list["Recipe"]:
-        """This recipe as runs of one stage each."""
+        """Split this recipe into one recipe for each stage."""
         first = replace(self, then={})
         if not self.then:
             return [first]
@@ -80,19 +72,23 @@ class Recipe:
         return [first, checked(Recipe, values, "[then]")]
 
     def rate_at(self, step: int) -> float:
-        """The learning rate for a step, counting from 0."""
+        """Return the learning rate for a step, counting from 0."""
         rising = (step + 1) / max(1, self.warmup * self.steps)
         return self.learning_rate * min(rising, 1 - step / self.steps)
 
 
 def load_recipe(name: str | Path, changes: Sequence[str] = ()) -> Recipe:
-    """A built-in recipe or a file, with changes such as `steps=500` or `model.base=my/model`."""
+    """Read and validate a recipe.
+
+    Args:
+        name: The name of a built-in recipe, or the path of a TOML file.
+        changes: Settings that override the recipe's, such as `steps=500` or `model.base=my/model`.
+    """
     built_in = {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
     path = built_in.get(str(name), Path(name))
     if not path.is_file():
-        raise InputError(
-            f"There is no recipe {name}. Give a TOML file, or one of: {', '.join(built_in)}"
-        )
+        choices = ", ".join(built_in)
+        raise InputError(f"There is no recipe {name}. Give a TOML file, or one of: {choices}")
     try:
         values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
@@ -106,19 +102,22 @@ def load_recipe(name: str | Path, changes: Sequence[str] = ()) -> Recipe:
     return checked(Recipe, values, "the recipe")
 
 
-def checked(kind: Callable[..., T], values: dict[str, Any], where: str) -> T:
-    """A dataclass from a recipe's table, or an error that names the setting at fault."""
-    types = get_type_hints(kind)
-    for name, value in values.items():
-        if name not in types:
-            raise InputError(f"There is no setting {name} in {where}. It has: {', '.join(types)}")
-        wanted = get_origin(types[name]) or types[name]
-        if not isinstance(value, int | float if wanted is float else wanted):
-            raise InputError(f"{name} in {where} must be of type {wanted.__name__}, not {value!r}")
+def checked(kind: type[T], values: dict[str, Any], where: str) -> T:
+    """Make a dataclass from a recipe's table, or raise an error that names the setting at fault."""
+    names = get_type_hints(kind)
+    if unknown := [name for name in values if name not in names]:
+        raise InputError(f"There is no setting {unknown[0]} in {where}. It has: {', '.join(names)}")
     try:
-        return kind(**values)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"In {where}: {str(error).rpartition('__init__() ')[2]}") from error
+        return TypeAdapter(kind).validate_python(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        setting = ".".join(map(str, fault["loc"]))
+        if fault["type"] == "missing":
+            raise InputError(f"The setting {setting} is missing from {where}") from error
+        if not setting:  # The dataclass's own `__post_init__` refused the values.
+            raise InputError(f"In {where}: {fault['ctx']['error']}") from error
+        rule = fault["msg"].removeprefix("Input ").partition(", unable")[0].partition(", got")[0]
+        raise InputError(f"{setting} in {where} {rule}, not {fault['input']!r}") from error
 
 
 def _value(text: str) -> Any:

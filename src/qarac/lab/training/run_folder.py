@@ -16,7 +16,7 @@ from qarac.inference.runtime.trained import FORMAT, MANIFEST, TENSORS
 from qarac.lab.modules.base import trained_tensors
 from qarac.lab.training.recipe import Recipe
 
-_FEW_ROWS = 8  # So small a matrix is an output layer or a table of marks, and keeps its precision.
+_MAX_UNQUANTISED_ROWS = 8  # So small a matrix is an output layer or marks, and keeps its precision.
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,7 @@ class RunFolder:
 
     def refuse_if_finished(self) -> None:
         if (self.path / MANIFEST).exists() and not self._checkpoint.exists():
-            raise InputError(
-                f"{self.path} already holds a trained model. Choose another output folder."
-            )
+            raise self._occupied("already holds a trained model")
 
     def resume(self, module: nn.Module, optimizer: torch.optim.Optimizer) -> list[Scores]:
         """Restore the last checkpoint, if there is one, and return the history up to it."""
@@ -56,9 +54,7 @@ class RunFolder:
         try:
             with safe_open(self._checkpoint, "pt") as saved:
                 if Recipe(**json.loads(saved.metadata()["recipe"])) != self._recipe:
-                    raise InputError(
-                        f"{self.path} holds a run of another recipe. Choose another output folder."
-                    )
+                    raise self._occupied("holds a run of another recipe")
                 names = set(saved.keys())
                 for name, parameter in trained_tensors(module).items():
                     parameter.data.copy_(saved.get_tensor(name))
@@ -77,41 +73,37 @@ class RunFolder:
         tensors = {}
         for name, parameter in trained_tensors(module).items():
             tensors[name] = parameter.data
-            tensors |= {
-                f"{name}:{kind}": value for kind, value in optimizer.state[parameter].items()
-            }
+            for kind, value in optimizer.state[parameter].items():
+                tensors[f"{name}:{kind}"] = value
         entries = json.dumps(history, default=asdict, indent=1)
-        metadata = {
-            "format": str(FORMAT),
-            "recipe": json.dumps(asdict(self._recipe)),
-            "history": entries,
-        }
+        recipe = json.dumps(asdict(self._recipe))
+        metadata = {"format": str(FORMAT), "recipe": recipe, "history": entries}
         self._replace(self._checkpoint.name, lambda path: save_file(tensors, path, metadata))
         self._replace("history.json", lambda path: path.write_text(entries))
         self._replace("curves.png", lambda path: _plot(history, path))
 
     def save_model(self, module: nn.Module) -> None:
-        """Write what the runtime loads. The checkpoint has then done its job."""
+        """Write the model as the runtime loads it, and delete the checkpoint."""
         tensors = {}
         for name, parameter in trained_tensors(module).items():
             values = parameter.data.half()
-            is_large = values.ndim == 2 and len(values) > _FEW_ROWS
+            is_large = values.ndim == 2 and len(values) > _MAX_UNQUANTISED_ROWS
             if is_large and name.startswith(tuple(self._recipe.int8)):
                 scale = values.float().abs().amax(1, keepdim=True).clamp(min=1e-9) / 127
                 tensors[name + SCALE], values = scale, (values / scale).round().to(torch.int8)
             tensors[name] = values
-        manifest = json.dumps(self._manifest(), indent=2) + "\n"
-        self._replace(TENSORS, lambda path: path.write_bytes(save(tensors)))
-        self._replace(MANIFEST, lambda path: path.write_text(manifest))
-        self._checkpoint.unlink()
-
-    def _manifest(self) -> dict[str, object]:
         recipe = asdict(self._recipe)
         task, model, _ = (recipe.pop(name) for name in ("task", "model", "then"))
-        return {"format": FORMAT, "task": task, "model": model, "training": recipe}
+        manifest = {"format": FORMAT, "task": task, "model": model, "training": recipe}
+        self._replace(TENSORS, lambda path: path.write_bytes(save(tensors)))
+        self._replace(MANIFEST, lambda path: path.write_text(json.dumps(manifest, indent=2) + "\n"))
+        self._checkpoint.unlink()
+
+    def _occupied(self, reason: str) -> InputError:
+        return InputError(f"{self.path} {reason}. Choose another output folder.")
 
     def _replace(self, name: str, write: Callable[[Path], object]) -> None:
-        """A file is always its old self or its new self, whenever the run is killed."""
+        """Write a file atomically, so that a killed run leaves either the old one or the new one."""
         self.path.mkdir(parents=True, exist_ok=True)
         draft = self.path / f"draft-{name}"
         write(draft)
@@ -127,11 +119,8 @@ def _plot(history: list[Scores], path: Path) -> None:
     for number, name in enumerate(names, 1):
         axes = figure.add_subplot(rows, 4, number, title=name.replace("_", " "), xlabel="step")
         for split in ("train", "dev"):
-            points = [
-                (entry.step, getattr(entry, split)[name])
-                for entry in history
-                if getattr(entry, split)
-            ]
+            curve = {entry.step: getattr(entry, split) for entry in history}
+            points = [(step, scores[name]) for step, scores in curve.items() if scores]
             axes.plot(*zip(*points, strict=True), marker=".", label=split)
     figure.axes[0].legend()
     figure.savefig(path, dpi=80)

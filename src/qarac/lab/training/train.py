@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
-from accelerate import PartialState
+from accelerate import Accelerator, PartialState
 
 from qarac.aliases import StrPath
 from qarac.errors import InputError
@@ -13,7 +13,7 @@ from qarac.inference.encoder.model import ALIASES
 from qarac.inference.runtime.checkpoint import Checkpoint
 from qarac.lab import datasets
 from qarac.lab.modules.base import load_model
-from qarac.lab.training.loop import Observer, fit, start
+from qarac.lab.training.loop import Observer, fit
 from qarac.lab.training.recipe import Recipe, load_recipe
 from qarac.lab.training.run_folder import RunFolder, Scores
 from qarac.lab.training.tasks.pairs import ReaderTask, RerankerTask, SplicerTask, VerifierTask
@@ -54,8 +54,11 @@ def train(
     The first of two stages is kept in `output/first-stage`, and the last one's scores are returned.
 
     Args:
+        recipe: A recipe, the name of a built-in one, or the path of a TOML file.
         data: A folder that `qarac corpora` wrote, or else one with the recipe's sources, from which
             the corpora are first made in `output`.
+        output: The folder for the model, its checkpoint and its curves.
+        observe: Called after each step with its number, its losses, and any new scores.
     """
     if not isinstance(recipe, Recipe):
         recipe = load_recipe(Path(recipe))
@@ -64,7 +67,7 @@ def train(
     if not isinstance(base := recipe.model.get("base"), str):
         raise InputError("The recipe's [model] must name a base")
 
-    accelerator = start()
+    accelerator = Accelerator()
     folder = Path(data)
     with accelerator.main_process_first():
         pinned = Checkpoint(ALIASES.get(base, base), ["config.json"]).pinned_name

@@ -19,7 +19,7 @@ from qarac.store.records import to_codes
 
 WEIGHT = 0.4
 
-_FLOOR = 0.3  # Of the mean variance. It keeps whitening from magnifying noise.
+_VARIANCE_FLOOR = 0.3  # Of the mean variance. It keeps whitening from magnifying noise.
 
 
 def save_with_lexicon(trained: Path, snapshot: Snapshot, output: Path) -> None:
@@ -35,16 +35,16 @@ def save_with_lexicon(trained: Path, snapshot: Snapshot, output: Path) -> None:
 
 
 def _lexicon(model: Trained, snapshot: Snapshot) -> Floats:
-    """(vocabulary, width). Whitening takes out what all of the collection's passages share."""
+    """Return a (vocabulary, width) table. Whitening takes out what all the passages share."""
     tokenizer, vectors = model.tokenizer(), unit(snapshot.codes.astype(np.float32))
     variances, axes = np.linalg.eigh(np.cov(vectors.T))
-    whitening = axes / np.sqrt(variances + _FLOOR * variances.mean()) @ axes.T
+    whitening = axes / np.sqrt(variances + _VARIANCE_FLOOR * variances.mean()) @ axes.T
     whitened = ((vectors - vectors.mean(axis=0)) @ whitening).astype(np.float32)
     sums = np.zeros((model.base.load().config["vocab_size"], vectors.shape[1]), np.float32)
-    holders = np.zeros((len(sums), 1), np.float32)
+    frequencies = np.zeros((len(sums), 1), np.float32)
     for text, vector in zip(snapshot.texts, whitened, strict=True):
         pieces = np.unique(tokenizer.encode(text).ids)
         sums[pieces] += vector
-        holders[pieces] += 1
-    table: Floats = unit(sums) * np.log((len(vectors) + 1) / (holders + 1))
+        frequencies[pieces] += 1
+    table: Floats = unit(sums) * np.log((len(vectors) + 1) / (frequencies + 1))
     return table

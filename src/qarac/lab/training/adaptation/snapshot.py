@@ -12,8 +12,8 @@ from qarac.text.language import is_foreign
 
 MAX_PASSAGES = 50_000
 
-_WORDS = range(8, 60)  # In a sentence that is worth asking about.
-_WINDOW = 70  # Words.
+_SEED_WORDS = range(8, 60)  # The lengths of a sentence that is worth asking about.
+_WINDOW_WORDS = 70
 
 
 @dataclass(frozen=True)
@@ -33,41 +33,38 @@ class Seed:
         return self.sentences[self.place]
 
     def surroundings(self, *, with_itself: bool) -> str:
-        """The heading and the nearest sentences. They teach as much as the whole, in half the time."""
+        """Return the heading and the nearest sentences: as useful as the passage, in half the time."""
         nearest = sorted(range(len(self.sentences)), key=lambda at: abs(at - self.place))
-        taken: list[int] = []
+        taken: dict[int, str] = {}
         for at in nearest[not with_itself :]:
-            if sum(len(self.sentences[one].split()) for one in taken) < _WINDOW:
-                taken.append(at)
-        return " ".join(
-            [self.passage.context, *(self.sentences[at] for at in sorted(taken))]
-        ).strip()
+            if len(" ".join(taken.values()).split()) < _WINDOW_WORDS:
+                taken[at] = self.sentences[at]
+        return " ".join([self.passage.context, *(taken[at] for at in sorted(taken))]).strip()
 
 
 class Snapshot:
     """All of a small index, or whole documents of a large one.
 
     Attributes:
-        total: The passages of the whole index.
+        total: The number of passages in the whole index.
         texts: Each distinct passage as the encoder reads it, with its row of `codes`.
         seeds: In a fixed random order, in which each passage has a turn before any has two.
     """
 
     def __init__(self, store: Store) -> None:
-        chance = random.Random(0)
+        rng = random.Random(0)
         codes: dict[str, Codes] = {}
         turns: list[tuple[int, float, Seed]] = []
         with store.reading():
             self.total = store.count_passages()
-            digests = sorted(store.readings())
-            for digest in digests:
+            for digest in sorted(store.readings()):
                 content = store.content(digest)
                 for passage, code in zip(content.passages, content.codes, strict=True):
                     if passage.with_context not in codes and len(codes) < MAX_PASSAGES:
                         codes[passage.with_context] = code
                         seeds = _seeds(digest, passage)
-                        chance.shuffle(seeds)
-                        turns += ((turn, chance.random(), one) for turn, one in enumerate(seeds))
+                        rng.shuffle(seeds)
+                        turns += ((turn, rng.random(), seed) for turn, seed in enumerate(seeds))
                 if len(codes) == MAX_PASSAGES:
                     break
         self.texts = {text: row for row, text in enumerate(codes)}
@@ -76,11 +73,13 @@ class Snapshot:
 
 
 def sentences(passage: Passage) -> list[str]:
-    return [" ".join(passage.between(one.start, one.end).split()) for one in passage.sentences]
+    return [" ".join(passage.between(span.start, span.end).split()) for span in passage.sentences]
 
 
 def _seeds(digest: str, passage: Passage) -> list[Seed]:
     if passage.sentences[-1].place.row is not None or is_foreign(passage.text):
         return []
     lengths = (len(text.split()) for text in sentences(passage))
-    return [Seed(digest, passage, place) for place, words in enumerate(lengths) if words in _WORDS]
+    return [
+        Seed(digest, passage, place) for place, words in enumerate(lengths) if words in _SEED_WORDS
+    ]

@@ -18,7 +18,13 @@ from qarac.store.protocol import Store
 def undo(
     index: Index, *, runtime: Runtime | None = None, progress: Progress = lambda done, total: None
 ) -> str:
-    """Go back to the encoder and the keyword weight from before the last `adapt`, and name it."""
+    """Restore the encoder and keyword weight from before the last `adapt`, and return the encoder's name.
+
+    Args:
+        index: An index that was adapted.
+        runtime: Where and how the encoder runs.
+        progress: Called with the work done and the total while the passages are encoded again.
+    """
     store = store_of(index)
     with store.writing(create=False):
         tuned, encoder = tuning(store), store.encoder()

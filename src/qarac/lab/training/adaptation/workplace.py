@@ -12,7 +12,7 @@ from qarac.lab.training.adaptation.snapshot import Snapshot
 
 
 class Workplace:
-    """Work that was done for another encoder, or other passages, is thrown away."""
+    """The saved work of one adaptation. Work done for another encoder or other passages is deleted."""
 
     def __init__(self, index: Path, model: Model, snapshot: Snapshot) -> None:
         key = hashlib.sha256(json.dumps([model.identity, *snapshot.texts]).encode()).hexdigest()
@@ -21,13 +21,13 @@ class Workplace:
             shutil.rmtree(stale)
 
     def planned(self, name: str, decide: Callable[[], float]) -> float:
-        """What was decided the first time."""
+        """Return a number of the plan, which is decided once and then kept when the run resumes."""
         if not (self.path / f"{name}.json").exists():
             self._save(f"{name}.json", decide())
         return float(json.loads((self.path / f"{name}.json").read_bytes()))
 
     def questions(self) -> tuple[int, float, list[Written]]:
-        """How many sentences have been tried, the seconds that it took, and what came of them."""
+        """Return the number of sentences tried so far, the seconds spent, and the questions written."""
         batches = [json.loads(path.read_bytes()) for path in sorted(self.path.glob("questions-*"))]
         return (
             sum(tried for tried, _, _ in batches),

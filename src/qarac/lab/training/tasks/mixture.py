@@ -32,7 +32,7 @@ class Mixture(Generic[R]):
                 raise InputError(f"[batch] must give numbers of rows from: {', '.join(origins)}")
 
     def drawn(self, draw: Draw, length: Callable[[R], int] | None = None) -> list[R]:
-        """With `length`, each origin's rows are alike in it."""
+        """Draw a batch. With `length`, the rows of each origin are of similar length."""
         return [
             row
             for origin, size in self._sizes.items()

@@ -13,15 +13,8 @@ from qarac.inference.runtime.marking import Marked, mark
 from qarac.inference.runtime.network import Tokenised
 from qarac.inference.verifier import LABELS
 from qarac.lab.datasets.rows import Claim, Premises, Ranked, Read
-from qarac.lab.modules.pairs import (
-    UNLABELLED,
-    Architecture,
-    Pairs,
-    ReaderModel,
-    RerankerModel,
-    SplicerModel,
-    VerifierModel,
-)
+from qarac.lab.modules import pairs as models
+from qarac.lab.modules.pairs import UNLABELLED, Architecture, Pairs
 from qarac.lab.modules.tokens import padded
 from qarac.lab.training.recipe import Recipe, checked
 from qarac.lab.training.tasks.mixture import Mixture
@@ -60,7 +53,7 @@ class _PairTask(Generic[R]):
 class VerifierTask(_PairTask[Claim]):
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         super().__init__(recipe, folder, Claim)
-        self.module = VerifierModel(weights=self._weights, shape=self._shape)
+        self.module = models.VerifierModel(weights=self._weights, shape=self._shape)
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         rows = self._mixture.drawn(draw, lambda row: len(row.evidence) + len(row.claim))
@@ -76,18 +69,18 @@ class SplicerTask(_PairTask[Premises]):
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         super().__init__(recipe, folder, Premises)
         self._closest = cache(closest_splice)
-        self.module = SplicerModel(weights=self._weights, shape=self._shape)
+        self.module = models.SplicerModel(weights=self._weights, shape=self._shape)
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
-        """Premises come in either order, and every second conclusion is garbled or left whole."""
+        """Draw premises in either order, and their conclusions, half of which are garbled."""
         rows = self._mixture.drawn(draw, lambda row: len(row.premise0) + len(row.premise1))
         inputs, pointers, links, sentences = [], [], [], []
         for row in rows:
             premises = row.premise0, row.premise1
             splice = self._closest(premises, row.conclusion) if row.conclusion else None
-            turn = draw.random.getrandbits(1)
-            inputs.append(mark(self._tokenizer, premises[::-1] if turn else premises))
-            pointers.append(_pointers(premises, inputs[-1], splice, turn))
+            swapped = draw.random.getrandbits(1)
+            inputs.append(mark(self._tokenizer, premises[::-1] if swapped else premises))
+            pointers.append(_pointers(premises, inputs[-1], splice, swapped))
             links.append(LINKS.index(splice.link) if splice else UNLABELLED)
             if splice and draw.random.getrandbits(1):
                 sentences.append((garbled(premises, splice, draw.random), 0))
@@ -107,14 +100,12 @@ class SplicerTask(_PairTask[Premises]):
 class ReaderTask(_PairTask[Read]):
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         super().__init__(recipe, folder, Read)
-        self.module = ReaderModel(weights=self._weights, shape=self._shape)
+        self.module = models.ReaderModel(weights=self._weights, shape=self._shape)
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         rows = self._mixture.drawn(draw)
         inputs = [mark(self._tokenizer, (row.question, row.passage)) for row in rows]
-        edges = torch.tensor(
-            [_edges(row, marked) for row, marked in zip(rows, inputs, strict=True)]
-        )
+        edges = torch.tensor(list(map(_edges, rows, inputs)))
         answered = torch.tensor([row.margin / _TEMPERATURE for row in rows]).sigmoid()
         return self._stacked(inputs), edges, answered * (edges[:, 0] > 0)
 
@@ -122,7 +113,7 @@ class ReaderTask(_PairTask[Read]):
 class RerankerTask(_PairTask[Ranked]):
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         super().__init__(recipe, folder, Ranked, MAX_TOKENS)
-        self.module = RerankerModel(weights=self._weights, shape=self._shape)
+        self.module = models.RerankerModel(weights=self._weights, shape=self._shape)
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         rows = self._mixture.drawn(draw)
@@ -131,16 +122,18 @@ class RerankerTask(_PairTask[Ranked]):
             hardest, rest = row.others[:_HARDEST], row.others[_HARDEST:]
             drawn = draw.random.sample(rest, min(len(rest), _NEGATIVES - _HARDEST))
             lists.append([*filter(None, [row.answer]), *hardest, *drawn])
-        pairs = [(row.question, text) for row, own in zip(rows, lists, strict=True) for text in own]
+        pairs = [
+            (row.question, text) for row, texts in zip(rows, lists, strict=True) for text in texts
+        ]
         return (
             self._stacked(self._tokenizer.encode_batch_fast(pairs)),
-            torch.tensor([len(own) for own in lists]),
+            torch.tensor([len(texts) for texts in lists]),
             torch.tensor([int(bool(row.answer)) for row in rows]),
         )
 
 
 def _edges(row: Read, marked: Marked) -> tuple[int, int]:
-    """The span's first and last token, or the text's first if it was cut off."""
+    """Return the answer's first and last token, or (0, 0) if truncation cut it off."""
     inside = [
         token
         for token, (side, (start, end)) in enumerate(zip(marked.sides, marked.offsets, strict=True))
@@ -150,13 +143,13 @@ def _edges(row: Read, marked: Marked) -> tuple[int, int]:
 
 
 def _pointers(
-    premises: tuple[str, str], marked: Marked, splice: Splice | None, turn: int
+    premises: tuple[str, str], marked: Marked, splice: Splice | None, swapped: int
 ) -> list[int]:
     if splice is None:
         return [UNLABELLED] * 4
     found = []
     for number, (start, end) in ((splice.first, splice.head), (1 - splice.first, splice.tail)):
-        tokens = word_tokens(premises[number], marked, number ^ turn)
+        tokens = word_tokens(premises[number], marked, number ^ swapped)
         inside = [edges for word, edges in tokens.items() if start <= word[0] < end]
         found += [inside[0][0], inside[-1][1]] if inside else [UNLABELLED] * 2
     return found

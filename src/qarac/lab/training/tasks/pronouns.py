@@ -7,9 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
+from pydantic import PositiveInt
 
 from qarac.aliases import Span
 from qarac.errors import InputError
@@ -20,7 +18,7 @@ from qarac.lab import datasets
 from qarac.lab.datasets.genders import counterfactual
 from qarac.lab.datasets.rows import Occupation, Pronoun
 from qarac.lab.modules.coreference import Pointer, Windows
-from qarac.lab.modules.tokens import Tokens
+from qarac.lab.modules.tokens import Tokens, stack_padded
 from qarac.lab.training.recipe import Recipe, checked
 from qarac.lab.training.tasks.protocol import Draw
 
@@ -29,7 +27,7 @@ _MASKS = ("[MASK]", "<mask>")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sizes:
+class PronounBatchSizes:
     """Rows in a batch, for each process: those that people labelled, and those that rules made.
 
     Attributes:
@@ -38,20 +36,16 @@ class Sizes:
         masked: The share of tokens hidden in training, so that few texts last for many passes.
     """
 
-    labelled: int
-    generated: int
+    labelled: PositiveInt
+    generated: PositiveInt
     occupations: int = 0
     masked: float = 0.0
-
-    def __post_init__(self) -> None:
-        if min(self.labelled, self.generated) < 1:
-            raise ValueError("every size must be at least 1")
 
 
 class PronounsTask:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         self._shape = checked(Architecture, recipe.model, "[model]")
-        self._sizes = checked(Sizes, recipe.batch, "[batch]")
+        self._sizes = checked(PronounBatchSizes, recipe.batch, "[batch]")
         self._rows = {split: _by_origin(folder, split) for split in ("train", "dev")}
         self._occupations = cache(lambda split: datasets.load(folder, Occupation, split))
         checkpoint = Checkpoint(self._shape.base)
@@ -65,12 +59,10 @@ class PronounsTask:
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         labelled, generated = self._rows[draw.split]
+        pools = (labelled, self._sizes.labelled), (generated, self._sizes.generated)
         rows = [
             row
-            for pool, count in (
-                (labelled, self._sizes.labelled),
-                (generated, self._sizes.generated),
-            )
+            for pool, count in pools
             for row in draw.similar_rows(pool, count, lambda row: len(row.text))
         ]
         maskable, twins = len(rows), self._sizes.occupations
@@ -81,20 +73,15 @@ class PronounsTask:
         antecedents = [(row, *span) for row, (_, spans) in enumerate(examples) for span in spans]
         batch = stacked([window for window, _ in examples], self._pad)
         if draw.split == "train":
-            hidden = batch.edges.any(dim=2) & (
-                torch.rand(batch.capitals.shape) < self._sizes.masked
-            )
+            chosen = torch.rand(batch.capitals.shape) < self._sizes.masked
+            hidden = batch.edges.any(dim=2) & chosen
             hidden[torch.arange(len(rows)), batch.pronouns] = hidden[maskable:] = False
             batch.tokens.ids[hidden] = self._mask
-        return (
-            batch,
-            torch.tensor(antecedents),
-            torch.tensor([row.generated for row in rows]),
-            twins,
-        )
+        is_generated = torch.tensor([row.generated for row in rows])
+        return batch, torch.tensor(antecedents), is_generated, twins
 
     def _read(self, row: Pronoun) -> tuple[Window, list[Span]]:
-        """The pronoun's window and its antecedents' tokens, which are "none" if all are out of reach."""
+        """Return the pronoun's window and its antecedents' tokens, or "none" if all are out of reach."""
         (window,) = windows(self._tokenizer, row.text, [row.pronoun], self._shape.window)
         token = window.pronouns[row.pronoun]
         spans = [
@@ -106,16 +93,12 @@ class PronounsTask:
 
 
 def stacked(batch: list[Window], pad: int) -> Windows:
-    """Windows of one pronoun each, as padded tensors."""
-
-    def padded(arrays: list[NDArray[Any]], value: int = 0) -> Tensor:
-        return pad_sequence(list(map(torch.from_numpy, arrays)), True, value)
-
-    ids = padded([window.ids for window in batch], pad)
+    """Stack windows of one pronoun each into padded tensors."""
+    ids = stack_padded([window.ids for window in batch], pad)
     return Windows(
-        Tokens(ids, padded([np.ones_like(window.ids, bool) for window in batch])),
-        padded([window.capitals for window in batch]),
-        padded([window.edges for window in batch]),
+        Tokens(ids, stack_padded([np.ones_like(window.ids, bool) for window in batch])),
+        stack_padded([window.capitals for window in batch]),
+        stack_padded([window.edges for window in batch]),
         torch.tensor([token for window in batch for token in window.pronouns.values()]),
     )
 

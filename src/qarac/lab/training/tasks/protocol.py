@@ -10,7 +10,7 @@ from torch import nn
 
 T = TypeVar("T")
 
-_POOLED = 16  # Batches whose rows are sorted by length together.
+_SORTED_BATCHES = 16  # The rows of this many batches are sorted by length together.
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,16 @@ class Draw:
         return random.Random(repr(self))
 
     def rows(self, rows: Sequence[T], count: int) -> list[T]:
-        """This batch's rows. Each pass over them all has an order of its own."""
-        positions = (
-            divmod(position, len(rows))
-            for position in range(self.number * count, (self.number + 1) * count)
-        )
+        """Return this batch's rows. Each epoch shuffles them differently."""
+        start = self.number * count
+        positions = (divmod(position, len(rows)) for position in range(start, start + count))
         return [rows[_order(self.seed, epoch, len(rows))[row]] for epoch, row in positions]
 
     def similar_rows(self, rows: Sequence[T], count: int, length: Callable[[T], int]) -> list[T]:
-        """Likewise, but of similar length, which about halves the time spent on padding."""
-        pool, place = divmod(self.number, _POOLED)
-        pooled = sorted(replace(self, number=pool).rows(rows, count * _POOLED), key=length)
-        start = count * _order(self.seed, pool, _POOLED)[place]
+        """Return a batch of rows of similar length, which about halves the time spent on padding."""
+        pool, place = divmod(self.number, _SORTED_BATCHES)
+        pooled = sorted(replace(self, number=pool).rows(rows, count * _SORTED_BATCHES), key=length)
+        start = count * _order(self.seed, pool, _SORTED_BATCHES)[place]
         return pooled[start : start + count]
 
 
@@ -58,7 +56,7 @@ class Task(Protocol):
     def module(self) -> nn.Module: ...
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
-        """The module's arguments: tensors, or tuples of them."""
+        """Return the module's arguments: tensors, or tuples of them."""
 
 
 @lru_cache(maxsize=32)

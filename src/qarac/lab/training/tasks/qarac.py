@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from pydantic import PositiveInt
 
 from qarac.inference.encoder.architecture import Architecture
 from qarac.inference.encoder.spelling import Spelling
@@ -15,13 +16,13 @@ from qarac.lab import datasets
 from qarac.lab.datasets.rows import AGREEMENT, Inference, Pair, Question, Row, Sentence
 from qarac.lab.modules.corrected import CORRECTIONS, CorrectedTrainerModel, Extras
 from qarac.lab.modules.tokens import Texts, Tokens, padded
-from qarac.lab.modules.trainer import Batch, TrainerModel
+from qarac.lab.modules.trainer import TrainerBatch, TrainerModel
 from qarac.lab.training.recipe import Recipe, checked
 from qarac.lab.training.tasks.protocol import Draw
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sizes:
+class QaracBatchSizes:
     """Rows in a batch, for each process. Texts are cut to `max_tokens`, and paragraphs to twice that.
 
     Attributes:
@@ -29,23 +30,19 @@ class Sizes:
         paragraphs: Whole paragraphs, for the anchor loss.
     """
 
-    sentences: int
-    questions: int
-    reasoning: int
-    consistency: int
-    distractors: int = 1
-    paragraphs: int = 1
-    max_tokens: int = 64
-
-    def __post_init__(self) -> None:
-        if min(vars(self).values()) < 1:
-            raise ValueError("every size must be at least 1")
+    sentences: PositiveInt
+    questions: PositiveInt
+    reasoning: PositiveInt
+    consistency: PositiveInt
+    distractors: PositiveInt = 1
+    paragraphs: PositiveInt = 1
+    max_tokens: PositiveInt = 64
 
 
 class QaracTask:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         shape = checked(Architecture, recipe.model, "[model]")
-        self._sizes = checked(Sizes, recipe.batch, "[batch]")
+        self._sizes = checked(QaracBatchSizes, recipe.batch, "[batch]")
         self._rows: dict[tuple[type[Row], str], list[Row]] = {
             (kind, split): datasets.load(folder, kind, split)
             for kind in (Sentence, Question, Inference, Pair)
@@ -59,9 +56,8 @@ class QaracTask:
         self._write = cache(lambda text: spelling.tokens(text)[0])
         self._pad, self._longest = weights.config["pad_token_id"], weights.max_tokens
         self._corrected = any(name in recipe.losses for name in CORRECTIONS)
-        self.module = (CorrectedTrainerModel if self._corrected else TrainerModel)(
-            weights=weights, shape=shape
-        )
+        trainer = CorrectedTrainerModel if self._corrected else TrainerModel
+        self.module = trainer(weights=weights, shape=shape)
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         sizes = self._sizes
@@ -76,7 +72,7 @@ class QaracTask:
         questions = drawn(Question, sizes.questions, "answer")
         inferences = drawn(Inference, sizes.reasoning, "premise0", "premise1")
         pairs = drawn(Pair, sizes.consistency, "sentence0", "sentence1")
-        batch = Batch(
+        batch = TrainerBatch(
             sentence=self._texts([row.text for row in sentences]),
             question=self._tokens(row.question for row in questions),
             answer=self._tokens(row.answer for row in questions),
@@ -98,9 +94,8 @@ class QaracTask:
         answers = {row.answer for row in questions}
         distractors = [text for text in near if text not in answers] or [sentences[0].text]
         paragraphs = (" ".join([row.answer, *row.others]) for row in questions[: sizes.paragraphs])
-        return batch, Extras(
-            self._tokens(distractors), self._tokens(paragraphs, 2 * sizes.max_tokens)
-        )
+        extras = Extras(self._tokens(distractors), self._tokens(paragraphs, 2 * sizes.max_tokens))
+        return batch, extras
 
     def _tokens(self, texts: Iterable[str], limit: int | None = None) -> Tokens:
         return self._padded([self._read(text) for text in texts], limit)
@@ -109,6 +104,5 @@ class QaracTask:
         return Texts(self._tokens(texts), self._padded([self._write(text) for text in texts], None))
 
     def _padded(self, rows: list[list[int]], limit: int | None) -> Tokens:
-        return padded(
-            rows, pad=self._pad, limit=min(limit or self._sizes.max_tokens, self._longest)
-        )
+        limit = min(limit or self._sizes.max_tokens, self._longest)
+        return padded(rows, pad=self._pad, limit=limit)

@@ -42,7 +42,7 @@ class RankerTask:
         return Pairs(ids, marks), choices
 
     def _labelled(self, row: TableQuestion) -> tuple[Marked, Choices]:
-        """Where the table lacks the answer, or no program finds it, it is right to give none."""
+        """Mark the programs that give the answer. If there are none, giving no answer is right."""
         frame = frame_of(row.table)
         links = Links(Question(row.question), frame)
         found = proposals(links)
@@ -54,8 +54,8 @@ class RankerTask:
         right = [matches(values, row.answers) for values in results]
         if not any(right):
             right = [
-                not one.program or not (values or row.answers)
-                for one, values in zip(found, results, strict=True)
+                not proposal.program or not (values or row.answers)
+                for proposal, values in zip(found, results, strict=True)
             ]
         text, *arrays = inputs(self._tokenizer, links, found)
         return text, Choices._make(map(torch.tensor, (*arrays, right)))

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from qarac.errors import InputError
+from pydantic import PositiveInt
+
 from qarac.lab import datasets
 from qarac.lab.datasets.rows import GAP, Asked, Gapped, Rewrite, Summarised
 from qarac.lab.modules.seq2seq import Architecture, Seq2Seq
@@ -15,7 +16,7 @@ _SETS: dict[str, type[Rewrite]] = {kind.corpus: kind for kind in (Gapped, Summar
 
 
 @dataclass(frozen=True, kw_only=True)
-class Batch:
+class Seq2SeqBatchSettings:
     """The recipe's `[batch]`.
 
     Attributes:
@@ -24,8 +25,8 @@ class Batch:
         tokens, target_tokens: Training sees only this much of a text.
     """
 
-    set: str
-    rows: int
+    set: Literal["gaps", "summaries", "asked"]
+    rows: PositiveInt
     examples: int = 0
     tokens: int = 512
     target_tokens: int = 128
@@ -33,9 +34,7 @@ class Batch:
 
 class Seq2SeqTask:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
-        self._settings = checked(Batch, recipe.batch, "[batch]")
-        if self._settings.set not in _SETS or self._settings.rows < 1:
-            raise InputError(f"[batch] must draw at least one row from: {', '.join(_SETS)}")
+        self._settings = checked(Seq2SeqBatchSettings, recipe.batch, "[batch]")
         kind = _SETS[self._settings.set]
         self._rows = {
             "train": datasets.load(folder, kind, "train")[: self._settings.examples or None],
@@ -43,8 +42,8 @@ class Seq2SeqTask:
         }
         self.module = Seq2Seq(shape=checked(Architecture, recipe.model, "[model]"))
         tokenizer = self.module.tokenizer
-        own = (name for name in ("<mask_1>", "<extra_id_0>") if name in tokenizer.get_vocab())
-        self._gap: str = next(own, tokenizer.mask_token or GAP)
+        masks = (name for name in ("<mask_1>", "<extra_id_0>") if name in tokenizer.get_vocab())
+        self._gap: str = next(masks, tokenizer.mask_token or GAP)
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         settings, module = self._settings, self.module

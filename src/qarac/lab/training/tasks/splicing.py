@@ -17,13 +17,13 @@ from qarac.reasoning.splices import (
     words,
 )
 
-_LEAST_OVERLAP = 0.5
+_MIN_OVERLAP = 0.5
 _SPANS_TRIED = 8
 _LINK_COST = 0.01
 
 
 def closest_splice(premises: tuple[str, str], conclusion: str) -> Splice | None:
-    """None if the conclusion is worded too freely for any splice to come near."""
+    """Find the splice nearest to a conclusion, or None if it is worded too freely for any."""
     target = words(conclusion)
 
     def score(splice: Splice) -> float:
@@ -45,24 +45,24 @@ def closest_splice(premises: tuple[str, str], conclusion: str) -> Splice | None:
         for link in LINKS
     ]
     best = max(variants, key=score, default=None)
-    return best if best and score(best) >= _LEAST_OVERLAP else None
+    return best if best and score(best) >= _MIN_OVERLAP else None
 
 
-def garbled(premises: tuple[str, str], splice: Splice, chance: random.Random) -> str:
-    """The splice with one of the mistakes that a splicer makes at the seam."""
+def garbled(premises: tuple[str, str], splice: Splice, rng: random.Random) -> str:
+    """Return the splice's text with one of the mistakes that a splicer makes at the seam."""
     seams = [
         *_moved(premises, splice, "head", 1, (1, 2, -1)),
         *_moved(premises, splice, "tail", 0, (1, 2, -1)),
     ]
     verb = premises[1 - splice.first][slice(*splice.tail)].split()[0]
     agreement = "" if splice.link else PLURAL if verb.endswith("s") else SINGULAR
-    wrong = [replace(splice, link=link) for link in (agreement, chance.choice(LINKING_WORDS))]
+    wrong = [replace(splice, link=link) for link in (agreement, rng.choice(LINKING_WORDS))]
     texts = [other.text(premises) for other in (*seams, *wrong, wrong[0])]
-    return chance.choice([text for text in texts if text != splice.text(premises)] or texts)
+    return rng.choice([text for text in texts if text != splice.text(premises)] or texts)
 
 
 def _runs(text: str, wanted: set[str]) -> dict[Span, list[str]]:
-    """The runs of words that begin and end with a wanted one."""
+    """Find the runs of words that begin and end with a wanted word."""
     spans, found = word_spans(text), words(text)
     edges = [number for number, word in enumerate(found) if word in wanted]
     return {
@@ -79,7 +79,7 @@ def _nearest(runs: dict[Span, list[str]], target: list[str]) -> Span:
 def _moved(
     premises: tuple[str, str], splice: Splice, part: str, edge: int, steps: tuple[int, ...]
 ) -> list[Splice]:
-    """The splice with one edge of its head or tail some words away."""
+    """Return variants of a splice with one edge of its head or tail moved by each number of words."""
     span = list(getattr(splice, part))
     text = premises[splice.first if part == "head" else 1 - splice.first]
     edges = [word[edge] for word in word_spans(text)]
@@ -89,6 +89,5 @@ def _moved(
         if 0 <= place + step < len(edges):
             span[edge] = edges[place + step]
             if span[0] < span[1]:
-                changes: dict[str, Span] = {part: (span[0], span[1])}
-                moved.append(replace(splice, **changes))  # type: ignore[arg-type]
+                moved.append(replace(splice, **{part: tuple(span)}))  # type: ignore[arg-type]
     return moved

@@ -7,15 +7,13 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from qarac.inference.encoder.model import load
 from qarac.inference.runtime.checkpoint import Checkpoint
 from qarac.lab import datasets
 from qarac.lab.datasets.rows import Commanded, Instructed
 from qarac.lab.modules.steps import Screens, Sentences, StepsModel
-from qarac.lab.modules.tokens import padded
+from qarac.lab.modules.tokens import padded, stack_padded
 from qarac.lab.training.recipe import Recipe, checked
 from qarac.lab.training.tasks.protocol import Draw
 from qarac.steps import traits
@@ -24,7 +22,7 @@ from qarac.steps.screens import parse_screen
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sizes:
+class StepsBatchSizes:
     """Rows in a batch, for each process. 0 leaves that model as it is."""
 
     sentences: int
@@ -34,7 +32,7 @@ class Sizes:
 class StepsTask:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         self._shape = checked(Architecture, recipe.model, "[model]")
-        self._sizes, self._folder = checked(Sizes, recipe.batch, "[batch]"), folder
+        self._sizes, self._folder = checked(StepsBatchSizes, recipe.batch, "[batch]"), folder
         checkpoint = Checkpoint(self._shape.base)
         weights, self._tokenizer = checkpoint.load(), checkpoint.tokenizer()
         self._tokenizer.enable_truncation(weights.max_tokens)
@@ -58,23 +56,21 @@ class StepsTask:
             for kind, *spans in row.steps
         ]
         return Sentences(
-            padded([one.ids for one in read], pad=self._pad, limit=10**6),
-            _stacked([np.array(one.type_ids) for one in read]),
-            _stacked([one.allowed.ravel() for one in read]),
+            padded([sentence.ids for sentence in read], pad=self._pad, limit=10**6),
+            stack_padded([np.array(sentence.type_ids) for sentence in read]),
+            stack_padded([sentence.allowed.ravel() for sentence in read]),
             torch.tensor([step for step in steps if step[2]] or [(0,) * 5]),
         )
 
     def _screen_batch(self, draw: Draw) -> Screens:
-        rows = draw.similar_rows(
-            self._screens(draw.split), self._sizes.screens, lambda row: len(row[1])
-        )
+        screens = self._screens(draw.split)
+        rows = draw.similar_rows(screens, self._sizes.screens, lambda row: len(row[1]))
         found, right = zip(*rows, strict=True)
-        return Screens(
-            _stacked(found), _stacked([np.ones_like(one) for one in right]), _stacked(right)
-        )
+        present = [np.ones_like(labels) for labels in right]
+        return Screens(stack_padded(found), stack_padded(present), stack_padded(right))
 
     def _read_screens(self, split: str) -> list[tuple[Any, Any]]:
-        """Each command's traits, and which objects are right."""
+        """Return each command's features, and which objects are right, the first being "none"."""
         parsed = cache(lambda xml: parse_screen(xml.encode()))
         rows = [
             (row, screen, nodes)
@@ -83,26 +79,18 @@ class StepsTask:
         ]
         texts = sorted(set().union(*(traits.phrases(row.wanted, nodes) for row, _, nodes in rows)))
         vectors = dict(zip(texts, load(self._shape.base).encode_answers(texts), strict=True))
-        return [
-            (
-                traits.traits(row.operation, row.wanted, nodes, screen, vectors.__getitem__),
-                np.array(
-                    [not any(right := [one.object.number in row.right for one in nodes]), *right]
-                ),
-            )
-            for row, screen, nodes in rows
-        ]
+        examples = []
+        for row, screen, nodes in rows:
+            features = traits.traits(row.operation, row.wanted, nodes, screen, vectors.__getitem__)
+            right = [node.object.number in row.right for node in nodes]
+            examples.append((features, np.array([not any(right), *right])))
+        return examples
 
 
 def _numbered(read: Words, span: tuple[int, int]) -> int:
-    """0, for "none", if the span is empty or can't be pointed at."""
-    inside = [
-        at for at, (start, end) in enumerate(read.offsets) if start < span[1] and span[0] < end
-    ]
+    """Return a span's number, or 0 for "none" if it is empty or can't be pointed at."""
+    first, last = span
+    inside = [at for at, (start, end) in enumerate(read.offsets) if start < last and first < end]
     if not inside or len(inside) > WIDEST or not read.allowed[inside[0], len(inside) - 1]:
         return 0
     return inside[0] * WIDEST + len(inside) - 1
-
-
-def _stacked(arrays: Any) -> Tensor:
-    return pad_sequence(list(map(torch.from_numpy, arrays)), batch_first=True)

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from qarac.errors import InputError
 from qarac.lab.datasets.denotations import matches
@@ -19,6 +18,7 @@ from qarac.lab.datasets.tabular import frame_of
 from qarac.lab.modules.flattening import Token, flatten, own_columns, sizes
 from qarac.lab.modules.pairs import UNLABELLED
 from qarac.lab.modules.tapas import Answers, Architecture, Sequences, TapasModel
+from qarac.lab.modules.tokens import stack_padded
 from qarac.lab.training.recipe import Recipe, checked
 from qarac.lab.training.tasks.mixture import Mixture
 from qarac.lab.training.tasks.protocol import Draw
@@ -28,13 +28,13 @@ from qarac.tables.programs.selections import Selection
 from qarac.tables.questions.parsing import Question
 from qarac.text.numbers import figure
 
-_MASKED = 0.15
+_MASKED_SHARE = 0.15
 
 Cells = set[tuple[int, int]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Batch:
+class TapasBatchSettings:
     """The recipe's `[batch]`.
 
     Attributes:
@@ -43,16 +43,14 @@ class Batch:
         rows: How many of each origin.
     """
 
-    objective: str
+    objective: Literal["masked", "weak", "strong"]
     tokens: int
     rows: dict[str, int]
 
 
 class TapasTask:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
-        self._settings = checked(Batch, recipe.batch, "[batch]")
-        if self._settings.objective not in ("masked", "weak", "strong"):
-            raise InputError('The objective in [batch] must be "masked", "weak" or "strong"')
+        self._settings = checked(TapasBatchSettings, recipe.batch, "[batch]")
         self.module = TapasModel(shape=checked(Architecture, recipe.model, "[model]"))
         self._limit = min(self._settings.tokens, self.module.model.config.max_position_embeddings)
         self._mixture = Mixture(folder, TableQuestion, self._settings.rows, self._is_usable)
@@ -63,20 +61,18 @@ class TapasTask:
         if not examples:
             raise InputError("No example of a batch can be used. Raise its `tokens` or its `rows`.")
         tokens, answers = zip(*examples, strict=True)
-        stacked = _stacked([torch.tensor(own) for own in tokens], 0)
-        mask = _stacked([torch.ones(len(own), dtype=torch.long) for own in tokens], 0)
+        stacked = stack_padded([torch.tensor(row) for row in tokens])
+        mask = stack_padded([torch.ones(len(row), dtype=torch.long) for row in tokens])
         sequences = Sequences(stacked[..., 0], mask, stacked[..., 1:])
         if self._settings.objective != "masked":
-            fields = zip(*answers, strict=True)
-            cells, numbers, lengths, number, aggregation = map(list, fields)
-            return sequences, Answers(
-                _stacked(cells, 0),
-                _stacked(numbers, math.nan),
-                _stacked(lengths, 1),
-                torch.stack(number),
-                torch.stack(aggregation),
+            cells, numbers, lengths, number, aggregation = zip(*answers, strict=True)
+            by_token = (
+                stack_padded(cells),
+                stack_padded(numbers, math.nan),
+                stack_padded(lengths, 1),
             )
-        hidden = _stacked([_hidden(own, draw) for own in tokens], 0)
+            return sequences, Answers(*by_token, torch.stack(number), torch.stack(aggregation))
+        hidden = stack_padded([_hidden(row, draw) for row in tokens])
         ids = sequences.ids.masked_fill(hidden, self.module.tokenizer.token_to_id("[MASK]") or 0)
         return sequences._replace(ids=ids), sequences.ids.masked_fill(~hidden, UNLABELLED)
 
@@ -86,12 +82,10 @@ class TapasTask:
         return 2 * _size(row.table) <= self._limit
 
     def _labelled(self, row: TableQuestion) -> tuple[list[Token], Answers] | None:
-        """None if the table is too long, or the answer is neither some of its cells nor a number."""
+        """Return None if the table is too long, or the answer is neither some cells nor a number."""
         frame, is_strong = frame_of(row.table), self._settings.objective == "strong"
-        rows = Selection().rows(frame)
-        tokens = (
-            flatten(self.module.tokenizer, Question(row.question), frame, rows, self._limit) or []
-        )
+        rows, question = Selection().rows(frame), Question(row.question)
+        tokens = flatten(self.module.tokenizer, question, frame, rows, self._limit) or []
         chosen = _given(frame, row) if is_strong else _found(frame, row)
         places = [
             (rows[token.row - 1], token.column - 1) if token.row else None for token in tokens
@@ -124,7 +118,7 @@ def _given(frame: Frame, row: TableQuestion) -> Cells:
 
 
 def _found(frame: Frame, row: TableQuestion) -> Cells:
-    """The answer's cells, in the first column that has them all."""
+    """Find the answer's cells, in the first column that has them all."""
     for at, column in enumerate(own_columns(frame)):
         each = [
             {number for number, text in enumerate(column.texts) if matches([text], [answer])}
@@ -136,24 +130,18 @@ def _found(frame: Frame, row: TableQuestion) -> Cells:
 
 
 def _aggregation(frame: Frame, cells: Cells, row: TableQuestion) -> int:
-    """The place in `AGGREGATIONS` of the first that makes the answer of these cells."""
+    """Return the index in `AGGREGATIONS` of the first that turns these cells into the answer."""
     rows, column = sorted(number for number, _ in cells), min((at for _, at in cells), default=0)
     ways: dict[int, Output] = {0: Lookup(column), 3: Count()}
     if frame.columns[column].is_amount:
         ways |= {1: Sum(column), 2: Average(column)}
-    return next(
-        (label for label, way in ways.items() if matches(way.run(frame, rows).values, row.answers)),
-        0,
-    )
+    results = ((label, way.run(frame, rows).values) for label, way in ways.items())
+    return next((label for label, values in results if matches(values, row.answers)), 0)
 
 
 def _hidden(tokens: Sequence[Token], draw: Draw) -> Tensor:
-    """Some tokens of the text, and some cells, each as a whole."""
+    """Choose what to mask: single tokens of the question, and whole cells."""
     units = [(token.row, token.column) if token.segment else at for at, token in enumerate(tokens)]
     choices = list(dict.fromkeys(units))[1:]
-    chosen = set(draw.random.sample(choices, math.ceil(_MASKED * len(choices))))
+    chosen = set(draw.random.sample(choices, math.ceil(_MASKED_SHARE * len(choices))))
     return torch.tensor([unit in chosen for unit in units])
-
-
-def _stacked(rows: list[Tensor], pad: float) -> Tensor:
-    return pad_sequence(rows, batch_first=True, padding_value=pad)

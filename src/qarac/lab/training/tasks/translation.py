@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import torch
+from pydantic import Field
 
 from qarac.errors import InputError
 from qarac.inference.encoder.pooled import PooledEncoder
@@ -17,25 +18,21 @@ from qarac.lab.training.recipe import Recipe, checked
 from qarac.lab.training.tasks.protocol import Draw
 
 _MAX_TOKENS = 128
-_MASKED = 0.2
-_RIVALS = 2048
+_MASKED_SHARE = 0.2
+_SAMPLED_TOKENS = 2048
 
 
 @dataclass(frozen=True, kw_only=True)
-class Batch:
+class TranslationBatchSettings:
     """The recipe's `[batch]`. The objective is "ranking", or "masked" for language modelling."""
 
-    pairs: int
-    objective: str = "ranking"
-
-    def __post_init__(self) -> None:
-        if self.pairs < 2 or self.objective not in ("ranking", "masked"):
-            raise ValueError('it takes at least 2 pairs, and the objective "ranking" or "masked"')
+    pairs: Annotated[int, Field(ge=2)]
+    objective: Literal["ranking", "masked"] = "ranking"
 
 
 class TranslationTask:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
-        self._settings = checked(Batch, recipe.batch, "[batch]")
+        self._settings = checked(TranslationBatchSettings, recipe.batch, "[batch]")
         shape = checked(Architecture, recipe.model, "[model]")
         self._rows = {split: datasets.load(folder, Parallel, split) for split in ("train", "dev")}
         base = PooledEncoder(shape.base)
@@ -44,7 +41,7 @@ class TranslationTask:
         self.module = DualEncoder(weights=self._weights, shape=shape)
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
-        """No sentence comes twice, or its other translation would count as a wrong one."""
+        """Draw pairs with no sentence twice, or its other translation would count as a wrong one."""
         drawn = draw.rows(self._rows[draw.split], self._settings.pairs)
         rows = {row.first: row for row in {row.second: row for row in drawn}.values()}.values()
         first, second = [row.first for row in rows], [row.second for row in rows]
@@ -64,10 +61,9 @@ class TranslationTask:
         if not (marks := [mark for mark in marks if mark is not None]):
             raise InputError("The base has no mask token, which language modelling needs")
         special = torch.tensor(list(self._tokenizer.get_added_tokens_decoder()))
-        chances = torch.rand(ids.shape).masked_fill(~mask | torch.isin(ids, special), 1)
-        hidden = (chances < _MASKED) | (chances == chances.min())
-        rivals = torch.randint(self._weights.config["vocab_size"], (_RIVALS,))
+        rolls = torch.rand(ids.shape).masked_fill(~mask | torch.isin(ids, special), 1)
+        hidden = (rolls < _MASKED_SHARE) | (rolls == rolls.min())
+        rivals = torch.randint(self._weights.config["vocab_size"], (_SAMPLED_TOKENS,))
         choices, labels = torch.cat([ids[hidden], rivals]).unique(return_inverse=True)
-        return Masked(
-            Tokens(ids.masked_fill(hidden, marks[0]), mask), hidden, labels[:-_RIVALS], choices
-        )
+        tokens = Tokens(ids.masked_fill(hidden, marks[0]), mask)
+        return Masked(tokens, hidden, labels[:-_SAMPLED_TOKENS], choices)

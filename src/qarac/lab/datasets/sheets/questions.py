@@ -7,10 +7,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from qarac.lab.datasets.files import packaged
 from qarac.lab.datasets.rows import Rows, TableQuestion, split_of
-from qarac.lab.datasets.sheet_scopes import scope
-from qarac.lab.datasets.sheet_wording import foreign, plain, slots, worded
-from qarac.lab.datasets.sheets import Field, Sheet, kinds
+from qarac.lab.datasets.sheets.scopes import scope
+from qarac.lab.datasets.sheets.sheet import Field, Sheet
+from qarac.lab.datasets.sheets.wording import foreign, plain, slots, worded
 from qarac.tables.cells.styles import quotient
 
 _SHEETS_OF_A_KIND = 70
@@ -23,12 +24,12 @@ Made = tuple[str, Iterable[object]] | None
 
 
 def sheets(data: Path) -> Rows:
-    chance = random.Random(0)
-    for kind in kinds() * _SHEETS_OF_A_KIND:
-        sheet = Sheet(kind, chance)
+    rng = random.Random(0)
+    for kind in list(packaged("sheets/kinds.toml").values()) * _SHEETS_OF_A_KIND:
+        sheet = Sheet(kind, rng)
         text = sheet.text()
         ways = _FOR_PERIODS if kind.get("periods") else _FOR_RECORDS
-        for way in chance.choices(list(ways), list(ways.values()), k=_QUESTIONS_OF_A_SHEET):
+        for way in rng.choices(list(ways), list(ways.values()), k=_QUESTIONS_OF_A_SHEET):
             asker = _Asker(sheet)
             if (made := way(asker)) and (question := worded(made[0], asker.slots, asker.scope)):
                 answers = () if asker.scope.is_absent else tuple(dict.fromkeys(map(str, made[1])))
@@ -39,13 +40,9 @@ class _Asker:
     """Each public method makes a question of one kind, about one amount and one label."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self.sheet, self.key, self.chance, self.roll = (
-            sheet,
-            sheet.key,
-            sheet.chance,
-            sheet.chance.random,
-        )
-        self.amount, self.label = map(self.chance.choice, (sheet.amounts, sheet.labels))
+        self.sheet, self.key = sheet, sheet.key
+        self.rng, self.roll = sheet.rng, sheet.rng.random
+        self.amount, self.label = map(self.rng.choice, (sheet.amounts, sheet.labels))
         self.adds = bool(self.amount.spec.get("adds"))
         self.is_high = self.roll() < 0.62
         self.scope = scope(sheet, 0)
@@ -57,12 +54,12 @@ class _Asker:
         return "total", self._sum(self._rows(0, 1, 1, 1, 2, 2, 3, by_label=True))
 
     def total_of_one(self) -> Made:
-        is_apt = self.adds and self.label.spec.get("acts")
-        return ("total_of_one", self._sum(self._rows_of_one())) if is_apt else None
+        is_usable = self.adds and self.label.spec.get("acts")
+        return ("total_of_one", self._sum(self._rows_of_one())) if is_usable else None
 
     def units_of_one(self) -> Made:
-        goods = [one for one in self.sheet.labels if one.spec.get("counted")]
-        counts = [one for one in self.sheet.amounts if one.spec.get("unit")]
+        goods = [field for field in self.sheet.labels if field.spec.get("counted")]
+        counts = [field for field in self.sheet.amounts if field.spec.get("unit")]
         if not (goods and counts):
             return None
         self.label, self.amount = goods[0], counts[0]
@@ -90,21 +87,19 @@ class _Asker:
         return "share_of_rows", [quotient(Decimal(100 * len(rows)), self.sheet.height)]
 
     def extreme_value(self) -> Made:
-        return "extreme_value", self._at_end(
-            self.amount, self.amount, self._rows(0, 0, 1, by_label=True)
-        )
+        rows = self._rows(0, 0, 1, by_label=True)
+        return "extreme_value", self._at_end(self.amount, self.amount, rows)
 
     def extreme(self) -> Made:
         if self.key and self.roll() < 0.75:
-            return "extreme", self._at_end(
-                self.key, self.amount, self._rows(0, 0, 1, by_label=True)
-            )
+            rows = self._rows(0, 0, 1, by_label=True)
+            return "extreme", self._at_end(self.key, self.amount, rows)
         return "extreme_label", self._at_end(self.label, self.amount, self._rows(0, 0, 1))
 
     def ranking(self) -> Made:
         column, sizes = self._rivals()
         order = sorted(sizes, key=sizes.__getitem__, reverse=self.is_high)
-        if len(order) <= (place := self.chance.choice([2, 2, 3, 3, 5])):
+        if len(order) <= (place := self.rng.choice([2, 2, 3, 3, 5])):
             return None
         if column is self.label:
             self.slots |= {"thing": self.slots["label"], "best": ""}
@@ -126,9 +121,8 @@ class _Asker:
             return "leader_by_rows", self._leading(counts)
         if roll < 0.9 and self.adds:
             return "leader_by_sum", self._leading(sums)
-        return "leader_by_average", self._leading(
-            {name: sums[name] / counts[name] for name in sums}
-        )
+        averages = {name: sums[name] / counts[name] for name in sums}
+        return "leader_by_average", self._leading(averages)
 
     def listing(self) -> Made:
         rows = self._rows(0, 1, 1, 1, 2, by_label=True)
@@ -138,7 +132,7 @@ class _Asker:
         return "amounts", [self.amount.texts[row] for row in self._rows(0, 0, 1, by_label=True)]
 
     def bought(self) -> Made:
-        goods = next((one for one in self.sheet.labels if one.spec.get("counted")), None)
+        goods = next((field for field in self.sheet.labels if field.spec.get("counted")), None)
         if not goods or not self.label.spec.get("acts") or not self.slots["unit"]:
             return None
         self.slots["labels"] = f"{plain(goods.name)}s"
@@ -150,50 +144,46 @@ class _Asker:
         value, typed = self.scope.value(self.key)
         is_coded = self.key.spec["values"] in ("code", "serial") and self.roll() < 0.7
         self.slots["a"] = f"{self.slots['thing']} {typed}" if is_coded else typed
-        column = self.chance.choice([*[self.amount, self.label] * 2, *self.sheet.dates])
-        answers = [
-            text for text, name in zip(column.texts, self.key.values, strict=True) if name == value
-        ]
+        column = self.rng.choice([*[self.amount, self.label] * 2, *self.sheet.dates])
+        rows = zip(column.texts, self.key.values, strict=True)
+        answers = [text for text, name in rows if name == value]
         if column is self.amount:
             return "amount_of", answers
-        self.slots |= {
-            name: self.sheet.pick(column.spec.get(name, "")) for name in ("verb", "does", "done")
-        }
+        for name in ("verb", "does", "done"):
+            self.slots[name] = self.sheet.pick(column.spec.get(name, ""))
         self.slots |= {"place": "where" * column.spec.get("place", 0), "date": plain(column.name)}
         return "label_of" if column is self.label else "date_of", answers
 
     def contrast(self) -> Made:
         if len(sizes := self._rivals()[1]) < 2:
             return None
-        self.slots["a"], self.slots["b"] = one, other = self.chance.sample(list(sizes), 2)
+        self.slots["a"], self.slots["b"] = one, other = self.rng.sample(list(sizes), 2)
         winner = one if (sizes[one] > sizes[other]) == self.is_high else other
         difference = "difference", [abs(sizes[one] - sizes[other])]
         ways: list[Made] = [difference, ("which_of_two", [winner])] * 2
-        return self.chance.choice([*ways, ("whether", ["yes" if winner == one else "no"])])
+        return self.rng.choice([*ways, ("whether", ["yes" if winner == one else "no"])])
 
     def two_columns(self) -> Made:
         amount, kind = self.amount, self.amount.spec["values"]
-        others = [
-            one for one in self.sheet.amounts if one is not amount and one.spec["values"] == kind
-        ]
+        alike = (field for field in self.sheet.amounts if field.spec["values"] == kind)
+        others = [field for field in alike if field is not amount]
         if not (self.key and others):
             return None
         self.slots |= {"amount": plain(amount.name), "other": plain(others[0].name)}
         rows = zip(self.key.texts, amount.values, others[0].values, strict=True)
-        gaps = {name: own - other for name, own, other in rows}
+        gaps = {name: value - other for name, value, other in rows}
         if self.roll() < 0.5:
-            self.slots["a"] = self.chance.choice(self.key.texts)
+            self.slots["a"] = self.rng.choice(self.key.texts)
             is_budget = self.slots["amount"] in ("budget", "estimate", "quota")
-            return "left" if is_budget and self.roll() < 0.5 else "gap", [
-                abs(gaps[self.slots["a"]])
-            ]
+            wording = "left" if is_budget and self.roll() < 0.5 else "gap"
+            return wording, [abs(gaps[self.slots["a"]])]
         return "versus", [name for name, gap in gaps.items() if gap and (gap > 0) == self.is_high]
 
     def in_time(self) -> Made:
         if not self.sheet.dates:
             return None
         dates = self.sheet.dates[0]
-        self.scope = scope(self.sheet, self.chance.randint(0, 1), besides=[dates])
+        self.scope = scope(self.sheet, self.rng.randint(0, 1), besides=[dates])
         self.slots["done"] = self.sheet.pick(dates.spec["done"])
         self.slots["best"] = dates.spec.get("high" if self.is_high else "low", "")
         if self.key and self.roll() < 0.6:
@@ -203,21 +193,21 @@ class _Asker:
     def neighbour(self) -> Made:
         if not self.key:
             return None
-        row = self.chance.randrange(1, self.sheet.height - 1)
+        row = self.rng.randrange(1, self.sheet.height - 1)
         self.slots["a"] = self.key.texts[row]
         if self.roll() < 0.3:
             return "last", [self.key.texts[-self.is_high]]
         return "next", [self.key.texts[row + (1 if self.is_high else -1)]]
 
     def off_topic(self) -> Made:
-        self.slots["a"] = self.chance.choice((self.key or self.label).texts)
+        self.slots["a"] = self.rng.choice((self.key or self.label).texts)
         self.slots["other"] = foreign(self.sheet, self.sheet.pick("amounts|facts"))
         return "off_topic", []
 
     def _rows(self, *conditions: int, by_label: bool = False) -> list[int]:
-        """Those of a new scope, with any of these numbers of conditions."""
+        """Start a new scope with one of these numbers of conditions, and return its rows."""
         besides = [] if by_label else [self.label]
-        self.scope = scope(self.sheet, self.chance.choice(conditions), besides=besides)
+        self.scope = scope(self.sheet, self.rng.choice(conditions), besides=besides)
         return self.scope.rows
 
     def _rows_of_one(self) -> list[int]:
@@ -227,11 +217,11 @@ class _Asker:
         return self.scope.rows
 
     def _rivals(self) -> tuple[Field, dict[str, Decimal]]:
-        """The rows or the groups with their amounts, or none if two are equal."""
+        """Return the rows or groups to compare with their amounts, or none if two are equal."""
         column = self.key if self.key and (self.roll() < 0.6 or not self.adds) else self.label
         sizes = self._sums(column.texts, self._rows(0, 0, 0, 1))
-        is_apt = len(set(sizes.values())) == len(sizes) and (self.adds or column is self.key)
-        return column, sizes if is_apt else {}
+        is_usable = len(set(sizes.values())) == len(sizes) and (self.adds or column is self.key)
+        return column, sizes if is_usable else {}
 
     def _sum(self, rows: list[int]) -> list[Decimal]:
         return [sum((self.amount.values[row] for row in rows), Decimal())] if rows else []

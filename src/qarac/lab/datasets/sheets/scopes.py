@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from qarac.lab.datasets.sheets import Field, Sheet
+from qarac.lab.datasets.sheets.sheet import Field, Sheet
 
 _COMPARISONS = {
     "over|above|more than|greater than|exceeding|higher than": operator.gt,
@@ -34,7 +34,7 @@ class Scope:
     is_absent: bool = False
 
     def phrases(self, *, as_clause: bool = False) -> str:
-        """With `as_clause`, they end "How many orders", and else "the total of orders"."""
+        """Word the conditions to follow "the total of orders", or with `as_clause` "How many orders"."""
         phrases = sorted(self.after, key=lambda phrase: phrase.startswith(_PREDICATES))
         joint = "" if as_clause else "that "
         return "".join(f" {joint * phrase.startswith(_PREDICATES)}{phrase}" for phrase in phrases)
@@ -48,51 +48,44 @@ class Scope:
             self.after.append(phrase)
 
     def value(self, label: Field) -> tuple[str, str]:
-        """A value of the label and a way to type it. Now and then the sheet lacks it."""
-        sheet, chance = self.sheet, self.sheet.chance
-        value = label.values[chance.choice(self.rows or [0])]
-        if chance.random() < 0.14 and label.spec["values"] != "period":
-            present = set(
-                " ".join(text for one in (*sheet.labels, label) for text in one.texts).split()
-            )
-            strangers = (
-                one for one in sheet.pool(label.spec, 99) if present.isdisjoint(one.split()[:1])
-            )
+        """Choose a value of the label and a way to type it. Now and then the sheet lacks it."""
+        sheet, rng = self.sheet, self.sheet.rng
+        value = label.values[rng.choice(self.rows or [0])]
+        if rng.random() < 0.14 and label.spec["values"] != "period":
+            texts = (text for column in (*sheet.labels, label) for text in column.texts)
+            present, pool = set(" ".join(texts).split()), sheet.pool(label.spec, 99)
+            strangers = (name for name in pool if present.isdisjoint(name.split()[:1]))
             value = next(strangers, value)
             self.is_absent |= value not in label.values
         short = value.split()[0]
-        is_name = label.spec["values"] in ("person", "firm") and chance.random() < 0.3
-        return value, short if is_name and " ".join(set(label.values)).split().count(
-            short
-        ) < 2 else value
+        is_name = label.spec["values"] in ("person", "firm") and rng.random() < 0.3
+        is_unique = " ".join(set(label.values)).split().count(short) < 2
+        return value, short if is_name and is_unique else value
 
 
 def scope(sheet: Sheet, conditions: int, *, besides: Iterable[Field] = ()) -> Scope:
     found = Scope(sheet, list(range(sheet.height)), used=list(besides))
     ways: list[tuple[Callable[[Scope, Field], None], Field]] = []
-    ways += [(_by_label, one) for one in sheet.labels] * 4
-    ways += [(_by_date, one) for one in sheet.dates] * 4
-    ways += [(_by_flag, one) for one in sheet.flags] * 2
-    ways += [(_by_size, one) for one in sheet.amounts if not sheet.kind.get("periods")]
+    ways += [(_by_label, column) for column in sheet.labels] * 4
+    ways += [(_by_date, column) for column in sheet.dates] * 4
+    ways += [(_by_flag, column) for column in sheet.flags] * 2
+    ways += [(_by_size, column) for column in sheet.amounts if not sheet.kind.get("periods")]
     for _ in range(conditions):
         if free := [way for way in ways if way[1] not in found.used]:
-            narrow, column = sheet.chance.choice(free)
+            narrow, column = sheet.rng.choice(free)
             narrow(found, column)
     return found
 
 
 def _by_label(found: Scope, label: Field) -> None:
     sheet = found.sheet
-    (value, typed), roll = found.value(label), sheet.chance.random()
+    (value, typed), roll = found.value(label), sheet.rng.random()
     phrase = sheet.pick(label.spec["says"] + f"|where {label.name.lower()} is *" * (roll > 0.8))
-    other = sheet.chance.choice(label.values)
+    other = sheet.rng.choice(label.values)
     if label.name == "Month" and roll < 0.25:
-        quarter = sheet.chance.randrange(len(set(label.values)) // 3)
-        found.narrow(
-            label,
-            _quarter(sheet, quarter),
-            label.values[3 * quarter : 3 * quarter + 3].__contains__,
-        )
+        quarter = sheet.rng.randrange(len(set(label.values)) // 3)
+        months = label.values[3 * quarter : 3 * quarter + 3]
+        found.narrow(label, _quarter(sheet, quarter), months.__contains__)
     elif roll < 0.08 and not found.is_absent:
         denial = sheet.pick("excluding *|except *|other than *|apart from *|not counting *")
         denial = phrase.replace("are ", "are not ") if phrase.startswith("are ") else denial
@@ -105,17 +98,15 @@ def _by_label(found: Scope, label: Field) -> None:
 
 
 def _by_flag(found: Scope, flag: Field) -> None:
-    state, word = found.sheet.chance.random() < 0.6, flag.name.lower()
+    state, word = found.sheet.rng.random() < 0.6, flag.name.lower()
     phrase = found.sheet.pick(f"are {word}|{word} _" if state else f"are not {word}|un{word} _")
     found.narrow(flag, phrase, lambda cell: cell == state)
 
 
 def _by_size(found: Scope, amount: Field) -> None:
     sheet, name = found.sheet, amount.name.lower().split(" (")[0]
-    low, high = sorted(
-        round(value, -max(value.adjusted() - 1, 0))
-        for value in sheet.chance.sample(amount.values, 2)
-    )
+    drawn = sheet.rng.sample(amount.values, 2)
+    low, high = sorted(round(value, -max(value.adjusted() - 1, 0)) for value in drawn)
     sign = amount.texts[0][0] if not amount.texts[0][0].isdigit() else ""
     first, second = (
         sheet.pick(f"{size:f}|{sign}{size:,f}") + "%" * amount.texts[0].endswith("%")
@@ -126,24 +117,21 @@ def _by_size(found: Scope, amount: Field) -> None:
         forms += f"|with * {sheet.pick(unit)}" * 2
     elif amount is sheet.amounts[0] and "money" in amount.spec["values"]:
         forms += "|*|are *|worth *|for *"
-    if sheet.chance.random() < 0.15 and low < high:
-        found.narrow(
-            amount,
-            sheet.pick(forms).replace("*", f"between {first} and {second}"),
-            lambda cell: low <= cell <= high,
-        )
+    if sheet.rng.random() < 0.15 and low < high:
+        phrase = sheet.pick(forms).replace("*", f"between {first} and {second}")
+        found.narrow(amount, phrase, lambda cell: low <= cell <= high)
         return
-    words, compare = sheet.chance.choice(list(_COMPARISONS.items()))
+    words, compare = sheet.rng.choice(list(_COMPARISONS.items()))
     size = f"{sheet.pick(words)} {first}"
-    if compare is operator.ge and sheet.chance.random() < 0.4:
+    if compare is operator.ge and sheet.rng.random() < 0.4:
         size = f"{first} or more"
     found.narrow(amount, sheet.pick(forms).replace("*", size), lambda cell: compare(cell, low))
 
 
 def _by_date(found: Scope, dates: Field) -> None:
     sheet = found.sheet
-    day: date = dates.values[sheet.chance.choice(found.rows or [0])]
-    years = {one.year for one in dates.values}
+    day: date = dates.values[sheet.rng.choice(found.rows or [0])]
+    years = {value.year for value in dates.values}
     month = day.strftime(sheet.pick("%B %Y|%b %Y" + "|%B|%B|%B" * (len(years) == 1)))
     spelled = day.strftime(sheet.pick("%Y-%m-%d|%d %B %Y|%B %d, %Y"))
     ways: dict[str, Callable[[date], bool]] = {
@@ -166,12 +154,11 @@ def _by_date(found: Scope, dates: Field) -> None:
             f"before {month}": lambda cell: cell < day.replace(day=1),
             f"since {month}": lambda cell: cell >= day.replace(day=1),
         }
-    phrase, test = sheet.chance.choice(list(ways.items()))
+    phrase, test = sheet.rng.choice(list(ways.items()))
     done = sheet.pick(dates.spec["done"])
     found.narrow(dates, sheet.pick(f"{phrase}|{phrase}|{done} {phrase}|are {done} {phrase}"), test)
 
 
 def _quarter(sheet: Sheet, number: int) -> str:
-    return sheet.pick(
-        f"in Q{number + 1}|in the {('first', 'second', 'third', 'fourth')[number]} quarter"
-    )
+    ordinal = ("first", "second", "third", "fourth")[number]
+    return sheet.pick(f"in Q{number + 1}|in the {ordinal} quarter")

@@ -1,24 +1,25 @@
-"""Puts a made-up question into words, by the templates in `sheet_questions.toml`."""
+"""Puts a made-up question into words, by the templates in `wording.toml`."""
 
 import re
 
-from qarac.lab.datasets.sheet_scopes import Scope
-from qarac.lab.datasets.sheets import Field, Sheet, read
+from qarac.lab.datasets.files import packaged
+from qarac.lab.datasets.sheets.scopes import Scope
+from qarac.lab.datasets.sheets.sheet import Field, Sheet
 
-TEMPLATES = "sheet_questions.toml"
-
+_TEMPLATES = "sheets/wording.toml"
 _NO_CLAUSE = " are there| do we have| are listed| are in the list| are there in total"
 
 
 def slots(sheet: Sheet, amount: Field, label: Field, is_high: bool) -> dict[str, str]:
-    spec, pick, roll = amount.spec, sheet.pick, sheet.chance.random
+    """Choose words for the templates' slots. An empty slot rules out the templates that have it."""
+    spec, pick, roll = amount.spec, sheet.pick, sheet.rng.random
     has_periods = bool(sheet.kind.get("periods"))
-    own, thing = plain(amount.name) * (not has_periods), pick(sheet.kind["things"])
+    heading, thing = plain(amount.name) * (not has_periods), pick(sheet.kind["things"])
     is_person = sheet.key and sheet.key.spec["values"] == "person"
     found = {name: pick(spec.get(name, "")) for name in ("asks", "does", "done", "unit")}
-    found |= {name: pick(ends[not is_high]) for name, ends in read(TEMPLATES)["ends"].items()}
+    found |= {name: pick(ends[not is_high]) for name, ends in packaged(_TEMPLATES)["ends"].items()}
     return found | {
-        "amount": pick(spec.get("words", own)) if roll() < 0.35 or not own else own,
+        "amount": pick(spec.get("words", heading)) if roll() < 0.35 or not heading else heading,
         "much": f"many {found['unit']}" if found["unit"] else "much",
         "it does": re.sub(r"^\w+", r"\g<0>s", found["does"]).replace("haves", "has"),
         "best": (best := pick(spec.get("high" if is_high else "low", ""))),
@@ -41,8 +42,8 @@ def slots(sheet: Sheet, amount: Field, label: Field, is_high: bool) -> dict[str,
 
 
 def worded(kind: str, given: dict[str, str], scope: Scope) -> str | None:
-    """Now and then it asks for an amount that the sheet lacks, and marks the scope as absent."""
-    sheet, roll = scope.sheet, scope.sheet.chance.random
+    """Word a question. Now and then it asks for an amount that the sheet lacks, and marks the scope."""
+    sheet, roll = scope.sheet, scope.sheet.rng.random
     filled = given | {
         "things": scope.before + _plural(given["thing"]),
         "thing": scope.before + given["thing"],
@@ -55,12 +56,12 @@ def worded(kind: str, given: dict[str, str], scope: Scope) -> str | None:
     }
     usable = [
         template
-        for template in read(TEMPLATES)[kind].splitlines()
+        for template in packaged(_TEMPLATES)[kind].splitlines()
         if all(map(filled.get, re.findall(r"{(.*?)}", template)))
     ]
     if not usable:
         return None
-    template = sheet.chance.choice(usable)
+    template = sheet.rng.choice(usable)
     if roll() < 0.3:
         template = template.replace("?", f"{sheet.qualifier}?")
     if "amount}" in template and roll() < 0.06:
@@ -72,8 +73,9 @@ def worded(kind: str, given: dict[str, str], scope: Scope) -> str | None:
 
 
 def foreign(sheet: Sheet, kind: str) -> str:
-    names, known = read(TEMPLATES)["foreign"][kind].split("|"), str(sheet.kind).lower()
-    return sheet.chance.choice([str(name) for name in names if name not in known])
+    """Choose the name of an amount or a fact that this kind of sheet doesn't have."""
+    names, known = packaged(_TEMPLATES)["foreign"][kind].split("|"), str(sheet.kind).lower()
+    return sheet.rng.choice([str(name) for name in names if name not in known])
 
 
 def plain(name: str) -> str:
@@ -81,7 +83,7 @@ def plain(name: str) -> str:
 
 
 def _comparative(superlative: str) -> str:
-    """Or nothing, where no rule gives it."""
+    """Turn a superlative into its comparative, or into "" where no rule gives it."""
     text = re.sub(r"^least ", "less ", re.sub(r"^most ", "more ", superlative))
     text = re.sub(r"(?<=\w\w)est\b", "er", text)
     return text * (text != superlative)

@@ -1,15 +1,13 @@
-"""Made-up business sheets, of the kinds in `sheets.toml`."""
+"""Made-up business sheets, of the kinds in `kinds.toml`."""
 
 import random
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import cache
-from importlib import resources
 from typing import Any
 
+from qarac.lab.datasets.files import packaged
 from qarac.lab.datasets.tabular import as_csv
 from qarac.text.dates import MONTHS
 
@@ -50,19 +48,10 @@ class Field:
     texts: list[str]
 
 
-@cache
-def read(name: str) -> dict[str, Any]:
-    return tomllib.loads(resources.files(__package__).joinpath(name).read_text(encoding="utf-8"))
-
-
-def kinds() -> list[Spec]:
-    return list(read("sheets.toml").values())
-
-
 class Sheet:
-    def __init__(self, kind: Spec, chance: random.Random) -> None:
-        self.kind, self.chance = kind, chance
-        self.title = self.pick(kind["titles"]) if chance.random() < 0.6 else ""
+    def __init__(self, kind: Spec, rng: random.Random) -> None:
+        self.kind, self.rng = kind, rng
+        self.title = self.pick(kind["titles"]) if rng.random() < 0.6 else ""
         self.key: Field | None = None
         self.dates: list[Field] = []
         self.flags: list[Field] = []
@@ -71,38 +60,32 @@ class Sheet:
         else:
             self._fill_records()
         self.qualifier = ""  # As a question would repeat the part of the title that no cell has.
-        if self.title and chance.random() < 0.4:
+        if self.title and rng.random() < 0.4:
             is_dated = self.dates or self.labels[-1].name == "Year"
-            name = (
-                self.pick("Northwind|Brightside|Kingsway|Redwood")
-                if is_dated
-                else chance.randint(2019, 2027)
-            )
+            firms = "Northwind|Brightside|Kingsway|Redwood"
+            name = self.pick(firms) if is_dated else rng.randint(2019, 2027)
             self.title += f" {name}"
             self.qualifier = f" {self.pick('at|for' if is_dated else 'in|for')} {name}"
 
     def pick(self, alternatives: str) -> str:
-        return self.chance.choice(alternatives.split("|"))
+        return self.rng.choice(alternatives.split("|"))
 
     def pool(self, spec: Spec, size: int) -> list[str]:
-        """Different values that a column could have; fewer if there aren't so many."""
-        kind, lists, chance = spec["values"], read("values.toml"), self.chance
+        """Choose different values that a column could have, or fewer if there aren't so many."""
+        kind, lists, rng = spec["values"], packaged("values.toml"), self.rng
         if kind in ("code", "serial"):
             prefix = self.pick("A-|PO-|X|R-|TK|2024-A") * (kind == "code")
-            first = chance.randrange(2200, 9000)
+            first = rng.randrange(2200, 9000)
             return [f"{prefix}{first + step}" for step in range(size)]
         if kind in ("person", "firm"):
             forms = ["{first} {last}"] if kind == "person" else lists["firm"]
             names = ("first", "last", "name")
-            parts = zip(
-                *(chance.sample(lists[name], len(lists[name])) for name in names), strict=False
-            )
-            return [
-                chance.choice(forms).format(**dict(zip(names, part, strict=True))) for part in parts
-            ][:size]
+            shuffled = [rng.sample(lists[name], len(lists[name])) for name in names]
+            parts = (dict(zip(names, part, strict=True)) for part in zip(*shuffled, strict=False))
+            return [rng.choice(forms).format(**part) for part in parts][:size]
         listed = lists.get("first" if kind == "given name" else kind)
         values = listed or str(_LISTS.get(kind, kind)).split("|")
-        return chance.sample(values, min(size, len(values)))
+        return rng.sample(values, min(size, len(values)))
 
     def text(self) -> str:
         if self.kind.get("periods"):
@@ -113,53 +96,48 @@ class Sheet:
         else:
             fields = [*filter(None, [self.key]), *self.labels, *self.amounts, *self.flags]
             for field in self.dates:
-                fields.insert(self.chance.choice([0, 1, len(fields)]), field)
-            case = self.chance.choice(_CASES)
-            grid = [
-                [case(field.name) for field in fields],
-                *map(list, zip(*(field.texts for field in fields), strict=True)),
-            ]
+                fields.insert(self.rng.choice([0, 1, len(fields)]), field)
+            case = self.rng.choice(_CASES)
+            grid = [[case(field.name) for field in fields]]
+            grid += map(list, zip(*(field.texts for field in fields), strict=True))
         return as_csv([[self.title]] * bool(self.title) + grid)
 
     def _fill_records(self) -> None:
         kind = self.kind
-        self.height = self.chance.randint(7, 36)
+        self.height = self.rng.randint(7, 36)
         if "key" in kind:
             names = self.pool(kind["key"], self.height)
             self.key, self.height = self._field(kind["key"], names), len(names)
         self.labels = []
         for spec in self._some(kind["labels"]):
-            pool = self.pool(spec, self.chance.randint(3, 5))
-            self.labels.append(self._field(spec, self.chance.choices(pool, k=self.height)))
+            pool = self.pool(spec, self.rng.randint(3, 5))
+            self.labels.append(self._field(spec, self.rng.choices(pool, k=self.height)))
         self.amounts = [self._amount(spec) for spec in self._some(kind["amounts"])]
         self.dates = [self._date(spec) for spec in self._some(kind.get("dates", []))[:1]]
-        for name in kind.get("flags", [])[: self.chance.randint(0, 1)]:
+        for name in kind.get("flags", [])[: self.rng.randint(0, 1)]:
             words = self.pick("Yes No|Y N|true false").split()
-            states = [self.chance.random() < 0.5 for _ in range(self.height)]
+            states = [self.rng.random() < 0.5 for _ in range(self.height)]
             self.flags.append(Field(name, {}, states, [words[not state] for state in states]))
 
     def _fill_periods(self) -> None:
-        unit, first = self.pick("Month|Month|Quarter|Year"), self.chance.randint(2015, 2022)
+        unit, first = self.pick("Month|Month|Quarter|Year"), self.rng.randint(2015, 2022)
         periods = {
-            "Month": [month.title() for month in MONTHS[: self.chance.choice([4, 6, 12])]],
+            "Month": [month.title() for month in MONTHS[: self.rng.choice([4, 6, 12])]],
             "Quarter": ["Q1", "Q2", "Q3", "Q4"],
             "Year": [str(first + step) for step in range(4)],
         }[unit]
-        letters = self.chance.choice([3, 9]) if unit == "Month" else 9
+        letters = self.rng.choice([3, 9]) if unit == "Month" else 9
         spec = self.kind["labels"][0]
-        names = self.pool(spec, self.chance.randint(4, 8))
+        names = self.pool(spec, self.rng.randint(4, 8))
         self.height = len(names) * len(periods)
-        when = Field(
-            unit,
-            {"says": "in *|for *|during *", "values": "period"},
-            periods * len(names),
-            [period[:letters] for period in periods] * len(names),
-        )
+        texts = [period[:letters] for period in periods] * len(names)
+        says = {"says": "in *|for *|during *", "values": "period"}
+        when = Field(unit, says, periods * len(names), texts)
         self.labels = [self._field(spec, [name for name in names for _ in periods]), when]
         self.amounts = [self._amount(self.kind["amounts"][0])]
 
     def _some(self, specs: list[Spec]) -> list[Spec]:
-        return [spec for spec in specs if self.chance.random() < 0.75] or specs[:1]
+        return [spec for spec in specs if self.rng.random() < 0.75] or specs[:1]
 
     def _field(self, spec: Spec, texts: list[str]) -> Field:
         return Field(self.pick(spec["names"]), spec, texts, texts)
@@ -168,23 +146,21 @@ class Sheet:
         low, high, places = _SIZES[spec["values"]]
         scale = 10**places
         values = [
-            Decimal(self.chance.randrange(low * scale, high * scale)).scaleb(-places)
+            Decimal(self.rng.randrange(low * scale, high * scale)).scaleb(-places)
             for _ in range(self.height)
         ]
         form = "{}%" if spec["values"] == "percent" else "{}"
         if "money" in spec["values"]:
             form = self.pick("{}|{}|${:,}|£{:,}|€{:,}|{} EUR")
-        return Field(
-            self.pick(spec["names"]), spec, values, [form.format(value) for value in values]
-        )
+        return Field(self.pick(spec["names"]), spec, values, list(map(form.format, values)))
 
     def _date(self, spec: Spec) -> Field:
-        first = date(self.chance.randint(2012, 2026), 1, 1)
-        span = 3000 if spec.get("years") else self.chance.choice([120, 200, 360, 1000])
-        days = [first + timedelta(step) for step in self.chance.sample(range(span), self.height)]
+        first = date(self.rng.randint(2012, 2026), 1, 1)
+        span = 3000 if spec.get("years") else self.rng.choice([120, 200, 360, 1000])
+        days = [first + timedelta(step) for step in self.rng.sample(range(span), self.height)]
         if spec.get("years"):
             days = [day.replace(month=1, day=1) for day in days]
-        if self.chance.random() < 0.5:
+        if self.rng.random() < 0.5:
             days.sort()
-        form = "%Y" if spec.get("years") else self.chance.choice(_DATE_FORMS)
+        form = "%Y" if spec.get("years") else self.rng.choice(_DATE_FORMS)
         return Field(self.pick(spec["names"]), spec, days, [day.strftime(form) for day in days])

@@ -1,0 +1,1 @@
+"""Labelled pairs of evidence and claims, which train the verifier."""

@@ -1,0 +1,1 @@
+"""Made-up business sheets, and questions about them whose answers are known."""
