@@ -163,7 +163,7 @@ class _Run:
         return load(tuned, runtime=self.runtime)
 
     def judge(self, tuned: Model, written: list[Written]) -> Adaptation:
-        """Score both encoders on the held-out questions, and adopt the tuned item if it is better."""
+        """Score both encoders on the held-out questions, and adopt the tuned one if it is better."""
         held = [item for item in written if sets.is_held_out(item.passage)]
         search, codes = HeldOutSearch(self.store, self.snapshot, held), self._encoded(tuned)
         with self.store.reading():

@@ -19,9 +19,8 @@ _MAX_INPUT_TOKENS, _MAX_QUESTION_TOKENS = 80, 28
 _MIN_CONTENT_WORDS = 3
 _SEARCH_DEPTH = 30
 _NEGATIVES = 4
-_MIN_DISTANCE = (
-    3000  # Characters. A closer passage of the same document may answer the question too.
-)
+# Characters. A closer passage of the same document may answer the question too.
+_MIN_DISTANCE = 3000
 _NEEDS_ITS_TEXT = re.compile(r"(?i)\b(?:th(?:is|ese|ose)|the (?:passage|text|article|authors?))\b")
 
 
