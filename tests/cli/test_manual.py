@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import sys
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 
@@ -17,12 +18,13 @@ import qarac
 from qarac.cli import app
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+CARDS = [ROOT / "questions/README.md", *sorted(ROOT.glob("src/qarac/weights/*/README.md"))]
 EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)```\n(?:\n```text\n(.*?)```)?", re.M | re.S)
 COMMAND = re.compile(r"(?:^|&& |-m |(\| ))qarac ((?:\"[^\"]*\"|[^|&#\n])*)", re.M)
 # These need a large download, a data set, hours or another machine, and so are only parsed.
 OUT_OF_REACH = re.compile(
-    r"--(abstractive|cluster|device|multilingual)|^(adapt|audit|eval \w+ |serve|train)|"
+    r"--(abstractive|cluster|device|multilingual)|^(adapt|audit|corpora|eval \w+ |serve|train)|"
     r"\bmy-(encoder|model|writer)|postgresql:|Seq2SeqWriter|TapasEngine|adapt\("
 )
 SCREEN = '<hierarchy><node text="{}" clickable="true" {} bounds="[0,0][99,99]"/></hierarchy>'
@@ -35,7 +37,11 @@ def home(run, tmp_path):
         shutil.copytree(ROOT / "examples", tmp_path / name)
     switch = 'class="android.widget.Switch" checkable="true" checked="false"'
     for name, text in {
-        "letter.md": "The rent is £1,850 a month.",
+        "letter.md": "The rent is £1,850 a month.\n\nThe deposit is £3,000.",
+        "policies/handbook.md": "# Holidays\n\nFull-time staff get 28 days of paid holiday a year.",
+        "policies/welcome.md": "# Holidays\n\nFull-time staff get 25 days of paid holiday a year.",
+        "manual/mixer.md": "# Mixer\n\n## Replacing the belt\n\n1. Unplug the mixer.\n"
+        "2. Remove the back cover.\n3. Fit the new belt over both pulleys.",
         "manual-en/garden.txt": "The dog sleeps in the garden.\nTaxes rose.\nClose the door.",
         "manual-de/garten.txt": "Der Hund schläft im Garten.\nSchließe die Tür.",
         "first.xml": SCREEN.format("Display", ""),
@@ -49,21 +55,38 @@ def home(run, tmp_path):
     return tmp_path
 
 
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
 def without_figures(text):
-    return re.sub(r"confidence \d+%", "", text).split()
+    """Drop spacing, percentages and decimals, which differ between machines."""
+    return " ".join(re.sub(r"\d+%|\d+\.\d+", "", text).split())
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def is_as_shown(printed, shown):
+    """In the manual, `...` stands for any output."""
+    parts = (re.escape(part.strip()) for part in without_figures(shown).split("..."))
+    return re.fullmatch(".*".join(parts), without_figures(printed))
+
+
+def run_python(code, names):
+    """Return what the code prints, or None if only its imports can be checked."""
+    if OUT_OF_REACH.search(code):
+        for node in ast.walk(ast.parse(code)):
+            if isinstance(node, ast.ImportFrom):
+                assert {alias.name for alias in node.names} <= {*dir(import_module(node.module))}
+        return None
+    with redirect_stdout(io.StringIO()) as output:
+        exec(code, names)
+    return output.getvalue()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_examples(page, run, home, examples, monkeypatch):
     names = {"qarac": qarac, "index": examples}
     for language, code, shown in EXAMPLE.findall(page.read_text(encoding="utf-8")):
-        if language == "python" and OUT_OF_REACH.search(code):
-            for node in ast.walk(ast.parse(code)):
-                if isinstance(node, ast.ImportFrom):
-                    assert {one.name for one in node.names} <= {*dir(import_module(node.module))}
-        elif language == "python":
-            exec(code, names)
-        printed = ""
+        printed = run_python(code, names) if language == "python" else None
         for piped, line in COMMAND.findall(code) if language == "sh" else ():
             name, *words = shlex.split(line.replace("~", str(home)))
             if OUT_OF_REACH.search(line):
@@ -72,11 +95,13 @@ def test_examples(page, run, home, examples, monkeypatch):
             typed = printed.encode() if piped else b""
             monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed)))
             status, printed, errors = run(name, *words)
-            assert status in ((0, 1) if name in ("check", "conflicts") else (0,)), (line, errors)
-        assert not shown or without_figures(printed) == without_figures(shown)
+            is_negative = "Not found" in shown or "Refuted" in shown
+            assert status == int(is_negative), (line, errors)
+        if shown and printed is not None:
+            assert is_as_shown(printed, shown), f"{code}printed:\n{printed}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + CARDS, ids=name_of)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\(([^:)#]*)#?([^:)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / (name or page.name)
