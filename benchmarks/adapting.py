@@ -1,4 +1,4 @@
-"""Search on a collection's real questions, before and after `adapt`, which never sees them."""
+"""Scores search on a collection's real questions, before and after `adapt`, which never sees them."""
 
 import shutil
 import tempfile
@@ -13,7 +13,7 @@ from qarac.lab.evaluation.answers import score_answers, score_search
 from qarac.lab.evaluation.word_order import score_word_order
 from qarac.lab.training.adaptation.adapt import MINUTES, adapt
 
-ASKED = 150
+QUESTIONS_ASKED = 150
 
 
 def main() -> None:
@@ -34,7 +34,8 @@ def main() -> None:
             common.report(when=when, **score_word_order(replace(bench, model=model)))
             if collection.questions[0].answers:
                 common.report(
-                    when=when, **score_answers(replace(bench, sample=ASKED), collection, index)
+                    when=when,
+                    **score_answers(replace(bench, sample=QUESTIONS_ASKED), collection, index),
                 )
 
         score("before", bench.model)

@@ -1,4 +1,4 @@
-"""Accuracy and speed of `ask` beside Haystack, on one collection. Neither declines for accuracy."""
+"""Measures the accuracy and speed of `ask` beside Haystack's, on one collection. Neither may decline."""
 
 import compileall
 import os
@@ -20,7 +20,7 @@ STARTS = 3
 
 
 def first_answer_seconds(*command: str) -> float:
-    """A new process with a ready index and cached models. Offline, Haystack skips its hub checks."""
+    """Time a new process with a ready index and cached models. It runs offline, to skip hub checks."""
 
     def run() -> None:
         environment = os.environ | {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": str(common.THREADS)}
@@ -67,10 +67,10 @@ def main() -> None:
         common.report(
             system=name, questions=len(questions), f1=fmean(f1[name]), median_seconds=seconds[name]
         )
-    leads = [ours - theirs for ours, theirs in zip(f1["qarac"], f1["haystack"], strict=True)]
+    differences = [ours - theirs for ours, theirs in zip(f1["qarac"], f1["haystack"], strict=True)]
     common.report(
-        f1_lead=fmean(leads),
-        standard_error=stdev(leads) / len(leads) ** 0.5,
+        f1_lead=fmean(differences),
+        standard_error=stdev(differences) / len(differences) ** 0.5,
         warm_speedup=seconds["haystack"] / seconds["qarac"],
     )
 

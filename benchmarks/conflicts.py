@@ -1,9 +1,8 @@
-"""The time of a first `conflicts` beside that of indexing, at two sizes; and what the stance would add.
+"""Times `conflicts` beside indexing at two sizes, and measures whether stance vectors find more pairs.
 
 `--sample N` is the number of SQuAD 2.0 dev paragraphs in the larger collection.
 """
 
-import json
 import tempfile
 from pathlib import Path
 
@@ -13,18 +12,16 @@ import numpy as np
 import qarac
 from qarac.checking.conflicts import NEAR
 from qarac.inference.encoder.geometry import unit
-from qarac.lab.evaluation.bench import Bench, write_folder
+from qarac.lab.evaluation.bench import Bench, sentences_in, write_folder
 from qarac.lab.evaluation.contradictions import articles, planted
-from qarac.text.sentences import sentence_spans
 
 
 def speed(bench: Bench) -> None:
-    with bench.open("squad2/dev-v2.0.json") as stream:
-        paragraphs = [
-            (article["title"], paragraph["context"])
-            for article in json.load(stream)["data"]
-            for paragraph in article["paragraphs"]
-        ][: bench.sample]
+    paragraphs = [
+        (article["title"], paragraph["context"])
+        for article in bench.articles("squad2/dev-v2.0.json")
+        for paragraph in article["paragraphs"]
+    ][: bench.sample]
     for size in (len(paragraphs) // 10, len(paragraphs)):
         documents: dict[str, str] = {}
         for title, text in paragraphs[:size]:
@@ -38,11 +35,11 @@ def speed(bench: Bench) -> None:
 
 
 def stance(bench: Bench) -> None:
-    """How often a planted dev sentence's opposite is among its two best candidates."""
+    """Count how often a planted dev sentence's opposite is among its two best candidates."""
     rows = [row for row in planted(bench) if row.cue]
     found: dict[float, int] = dict.fromkeys((0, 0.1, 0.3), 0)
     for name, text in articles(bench, rows).items():
-        sentences = [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
+        sentences = [" ".join(sentence.split()) for sentence in sentences_in(text)]
         topics = unit(bench.model.embed_texts(sentences))
         for row in (row for row in rows if row.article == name):
             cosines = topics @ unit(bench.model.embed_texts([row.sentence]))[0]

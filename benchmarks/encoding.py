@@ -1,6 +1,6 @@
-"""Encoding speed beside sentence-transformers and fastembed, on one base model and equal threads.
+"""Measures encoding speed beside sentence-transformers and fastembed, on one base model and equal threads.
 
-With --multilingual, the two multilingual encoders beside LaBSE in sentence-transformers.
+With --multilingual, it measures the two multilingual encoders beside LaBSE in sentence-transformers.
 """
 
 import tempfile
@@ -18,8 +18,8 @@ import onnxruntime
 import qarac
 from qarac.inference.runtime.checkpoint import ENCODER, LABSE, REVISIONS, Checkpoint
 from qarac.inference.runtime.graph import Graph
+from qarac.lab.evaluation.bench import sentences_in
 from qarac.lab.evaluation.collections import xquad
-from qarac.text.sentences import sentence_spans
 
 Encode = Callable[[list[str]], Any]
 ROUNDS = 3
@@ -38,7 +38,7 @@ def sentence_transformers(dtype: str, name: str = ENCODER) -> Encode:
 
 
 def fastembed(file: str) -> Encode:
-    """fastembed at its defaults, on a stock ONNX export of the same model."""
+    """Load fastembed at its defaults, on a stock ONNX export of the same model."""
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
 
@@ -56,13 +56,13 @@ def ours(backend: str, name: str | None = None) -> Encode:
 
 
 def matrix_throughput() -> float:
-    """Multiply-adds a second in int8 products alone, at a size that suits them, on every core."""
+    """Measure multiply-adds a second in int8 products alone, at a size that suits them, on every core."""
     rows, inner, columns, repeats = 512, 768, 1536, 100
     graph = Graph(quantised=True)
     weights = np.ones((inner, columns), np.int8)
-    one = np.float32(1)
+    scale = np.float32(1)
     graph.output(
-        "y", graph.op("MatMulIntegerToFloat", graph.input("x", np.uint8), weights, one, one)
+        "y", graph.op("MatMulIntegerToFloat", graph.input("x", np.uint8), weights, scale, scale)
     )
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
@@ -75,12 +75,12 @@ def matrix_throughput() -> float:
 
 
 def multiply_adds(texts: list[str], name: str) -> float:
-    """Those of the base's dense layers, for a text of the mean length."""
+    """Count the multiply-adds of the base's dense layers, for a text of the mean length."""
     base = Checkpoint(name)
     config, encodings = base.load().config, base.tokenizer().encode_batch(texts)
     width = config["hidden_size"]
-    a_token = config["num_hidden_layers"] * width * (4 * width + 2 * config["intermediate_size"])
-    return a_token * fmean(min(len(encoding), 512) for encoding in encodings)
+    per_token = config["num_hidden_layers"] * width * (4 * width + 2 * config["intermediate_size"])
+    return per_token * fmean(min(len(encoding), 512) for encoding in encodings)
 
 
 def english() -> dict[str, Encode]:
@@ -108,7 +108,7 @@ def main() -> None:
     options = parser.parse_args()
     bench = common.bench(options)
     paragraphs = bench.sampled("\n\n".join(xquad(bench).documents.values()).split("\n\n"))
-    sentences = [text[start:end] for text in paragraphs for start, end in sentence_spans(text)]
+    sentences = sentences_in(*paragraphs)
     encoders = multilingual() if options.multilingual else english()
     exact = "sentence-transformers" if options.multilingual else "qarac fp32"
     for kind, texts in (("sentences", sentences), ("passages", paragraphs)):

@@ -1,6 +1,6 @@
 """Injects faults into the `qarac` command. Each must end in a clear error or a recovery.
 
-Afterwards the index must equal one that was built in peace. POSIX only. With a `--postgres` URL, the
+Afterwards the index must equal one that was built without faults. POSIX only. With a `--postgres` URL, the
 kills and the two writers are tried there too, and `--restart` is the command that restarts its server.
 """
 
@@ -31,11 +31,13 @@ UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 
 
 
 class Rig:
+    """A folder of documents, a clean index of them, and ways to run `qarac` on them."""
+
     def __init__(self, folder: Path) -> None:
-        self.folder, self.documents, self.chance = folder, folder / "documents", random.Random(0)
+        self.folder, self.documents, self.rng = folder, folder / "documents", random.Random(0)
         self.documents.mkdir()
         for number in range(FILES):
-            words = " ".join(self.chance.choices(WORDS, k=12))
+            words = " ".join(self.rng.choices(WORDS, k=12))
             (self.documents / f"{number}.txt").write_text(f"Note {number} is about the {words}.")
         self.clean = self.new()
         self.run("index", self.documents, index=self.clean)  # The first run builds the graph too.
@@ -61,7 +63,7 @@ class Rig:
         return said
 
     def ending(self, process: subprocess.Popen) -> str:
-        """The error's one line, or nothing if it succeeded."""
+        """Wait for a process, and return its one line of error, or "" if it succeeded."""
         said = process.communicate()[1].strip()
         if process.returncode == 0:
             return ""
@@ -89,11 +91,11 @@ def contents(location: str) -> object:
 
 
 def kills(rig: Rig, count: int, url: str | None = None) -> str:
-    """An index takes kills until it gets finished in spite of them. Only those that land count."""
+    """Kill `index` at random moments until a run finishes. Only kills of a running process count."""
     landed, index = 0, rig.new(url)
     while landed < count:
         process = rig.start("index", rig.documents, index=index)
-        time.sleep(rig.chance.uniform(0.3, 1.1) * rig.seconds)
+        time.sleep(rig.rng.uniform(0.3, 1.1) * rig.seconds)
         process.kill()
         process.communicate()
         landed += process.returncode < 0
@@ -105,15 +107,14 @@ def kills(rig: Rig, count: int, url: str | None = None) -> str:
 
 def two_writers(rig: Rig, url: str | None = None) -> str:
     index = rig.new(url)
-    endings = [
-        rig.ending(one) for one in [rig.start("index", rig.documents, index=index) for _ in "ab"]
-    ]
+    writers = [rig.start("index", rig.documents, index=index) for _ in range(2)]
+    endings = [rig.ending(writer) for writer in writers]
     rig.recover(index)
     return max(endings) or "one followed the other"
 
 
 def full_disk(rig: Rig) -> str:
-    """A limit on each file's size stands in for it."""
+    """Imitate a full disk by a limit on each file's size."""
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (300_000, 300_000))
     error = rig.error("index", rig.documents, index=(index := rig.new()), preexec_fn=limit)
     rig.recover(index)
@@ -132,10 +133,8 @@ def read_only_folder(rig: Rig) -> str:
 
 
 def database_restart(rig: Rig, url: str, command: str) -> str:
-    process, store = (
-        rig.start("index", rig.documents, index=(index := rig.new(url))),
-        open_store(index),
-    )
+    index = rig.new(url)
+    process, store = rig.start("index", rig.documents, index=index), open_store(index)
     while process.poll() is None and not (store.exists() and store.files()):
         time.sleep(0.01)
     subprocess.run(command, shell=True, check=True, stdout=subprocess.DEVNULL)
@@ -149,11 +148,8 @@ class CutOff(http.server.BaseHTTPRequestHandler):
 
     def do_HEAD(self) -> None:
         self.send_response(200)
-        for name, value in (
-            ("X-Repo-Commit", "0" * 40),
-            ("ETag", '"1"'),
-            ("Content-Length", "9999"),
-        ):
+        headers = {"X-Repo-Commit": "0" * 40, "ETag": '"1"', "Content-Length": "9999"}
+        for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
 
@@ -183,7 +179,7 @@ def cut_off_download(rig: Rig) -> str:
 
 def damaged(rig: Rig, file: Path, index: str) -> str:
     data = file.read_bytes()
-    file.write_bytes(data[: len(data) // 4] + rig.chance.randbytes(len(data) // 2))
+    file.write_bytes(data[: len(data) // 4] + rig.rng.randbytes(len(data) // 2))
     error = rig.error("search", "boiler", index=index)
     assert "damaged" in error
     return error
@@ -206,14 +202,8 @@ def main() -> None:
     parser.add_argument("--restart", metavar="COMMAND")
     options = parser.parse_args()
     faults: dict[str, Callable[[Rig], str]] = {"kills": partial(kills, count=options.kills)}
-    for fault in (
-        two_writers,
-        full_disk,
-        read_only_folder,
-        cut_off_download,
-        damaged_index,
-        damaged_pack,
-    ):
+    file_faults = full_disk, read_only_folder, cut_off_download, damaged_index, damaged_pack
+    for fault in (two_writers, *file_faults):
         faults[fault.__name__] = fault
     if url := options.postgres:
         faults["postgres_kills"] = partial(kills, count=max(1, options.kills // 10), url=url)

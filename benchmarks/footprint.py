@@ -1,4 +1,4 @@
-"""The size of a default install, and its peak memory indexing and asking SciFact. Linux only.
+"""Measures the size of a default install, and its peak memory indexing and asking SciFact. Linux only.
 
 It installs a wheel of this checkout into a new environment, and starts with no graphs built.
 """

@@ -1,4 +1,4 @@
-"""Indexing time, latency, memory and disk, as one index grows to a million passages. Linux only.
+"""Measures indexing time, latency, memory and disk, as one index grows to a million passages. Linux only.
 
 XQuAD's articles are real, and the questions are about them. The rest is filler: each passage is four
 real sentences drawn at random, and its vector is generated as the sum of theirs.
@@ -25,13 +25,13 @@ from qarac.lab.evaluation.metrics import token_f1
 from qarac.store.signs import SignTable, sign_bits
 from qarac.text.sentences import sentence_spans
 
-PASSAGES_A_FILE = 100
+PASSAGES_PER_FILE = 100
 GAP = "  "
 SENTENCE = re.compile(r"[A-Z][a-z].{78,240}\.")
 
 
 class Filler(qarac.Model):
-    """The shipped model, which spares itself the passages whose sentences it has encoded."""
+    """The shipped model, except that a filler passage's vector is the sum of its sentences' vectors."""
 
     def __init__(self, sentences: list[str]) -> None:
         shipped = qarac.load()
@@ -41,11 +41,11 @@ class Filler(qarac.Model):
 
     def encode_answers(self, texts: Iterable[str], *, part: str | None = None) -> Floats:
         texts = list(texts)
-        rows = [[self._rows.get(one) for one in text.split(GAP)] for text in texts]
-        real = [text for text, own in zip(texts, rows, strict=True) if None in own]
+        rows = [[self._rows.get(part) for part in text.split(GAP)] for text in texts]
+        real = [text for text, parts in zip(texts, rows, strict=True) if None in parts]
         encoded = iter(super().encode_answers(real, part=part))
         return np.array(
-            [next(encoded) if None in own else self.vectors[own].sum(0) for own in rows]
+            [next(encoded) if None in parts else self.vectors[parts].sum(0) for parts in rows]
         )
 
 
@@ -60,7 +60,7 @@ def real_sentences(bench: Bench, count: int) -> list[str]:
 
 
 def recall(vectors: Floats, queries: Floats, candidates: int, top: int) -> float:
-    """The share of the truly nearest that the scan of sign bits proposes."""
+    """Return the share of the `top` true neighbours that the scan of sign bits proposes."""
     table = SignTable([list(enumerate(map(bytes, sign_bits(vectors))))])
     return fmean(
         np.isin(np.argsort(vectors @ -query)[:top], table.nearest(query, candidates)).mean()
@@ -69,18 +69,18 @@ def recall(vectors: Floats, queries: Floats, candidates: int, top: int) -> float
 
 
 def fill(folder: Path, sentences: Sequence[str], passages: int) -> Path:
-    chance = random.Random(folder.name)
+    rng = random.Random(folder.name)
     texts = {
         f"f{number}": "\n\n".join(
-            GAP.join(chance.choices(sentences, k=4)) for _ in range(PASSAGES_A_FILE)
+            GAP.join(rng.choices(sentences, k=4)) for _ in range(PASSAGES_PER_FILE)
         )
-        for number in range(round(passages / PASSAGES_A_FILE))
+        for number in range(round(passages / PASSAGES_PER_FILE))
     }
     return write_folder(folder, texts)
 
 
 def query(location: Path, questions: Sequence[Question]) -> dict[str, float]:
-    """To be run in a new process, so that its memory and its first search are its own."""
+    """Time searches and answers. Run it in a new process, so that the memory and first search are fresh."""
     index = qarac.Index(location)
     _, first = common.timed(index.search, "a first search")
     searches = [common.timed(index.search, question.text) for question in questions]
@@ -107,7 +107,7 @@ def query(location: Path, questions: Sequence[Question]) -> dict[str, float]:
 
 
 def peak_mb() -> float:
-    """`getrusage` would give the parent's peak, which a child inherits."""
+    """Return this process's peak memory. `getrusage` would give the parent's, which a child inherits."""
     status = Path("/proc/self/status").read_text()
     return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 

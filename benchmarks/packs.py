@@ -1,4 +1,4 @@
-"""Exact match on NQ against a pack's size, as figures and as a plot."""
+"""Reports exact match on NQ against a pack's size, as figures and as a plot."""
 
 from pathlib import Path
 

@@ -1,9 +1,7 @@
-"""Whether search gains from resolving pronouns first, on two of SQuAD's training articles.
+"""Measures whether search gains from resolving pronouns first, on two of SQuAD's training articles.
 
 Each paragraph is a document, and the resolver reads each article whole.
 """
-
-import json
 
 import common
 
@@ -14,8 +12,7 @@ from qarac.lab.evaluation.collections import Collection, Question
 
 def main() -> None:
     bench = common.bench(common.arguments(__doc__).parse_args())
-    with bench.open("squad2/train-v2.0-first10.json") as stream:
-        articles = json.load(stream)["data"][:2]
+    articles = bench.articles("squad2/train-v2.0-first10.json")[:2]
     written = [[entry["context"] for entry in article["paragraphs"]] for article in articles]
     questions = [
         Question(asked["question"], (), frozenset([f"d{number}-{place}"]))

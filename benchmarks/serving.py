@@ -1,4 +1,4 @@
-"""`qarac serve` under 16 clients, beside the library at its best; then with files changing.
+"""Measures `qarac serve` under 16 clients beside the library's best rate, and again as files change.
 
 The collection is XQuAD's English articles. Linux only, since it reads the server's memory in /proc.
 """
@@ -31,7 +31,7 @@ Asker = Callable[[str], int]
 
 
 def load(askers: Sequence[Asker], questions: Sequence[str], seconds: float) -> tuple[float, int]:
-    """Answers a second, and errors. Every run goes through the questions in the same order."""
+    """Return the answers a second, and the number of errors. Every run asks in the same order."""
     queue, start = itertools.cycle(questions), time.perf_counter()
 
     def work(ask: Asker) -> Counter[int]:

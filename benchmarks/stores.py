@@ -1,4 +1,4 @@
-"""Search on SciFact from SQLite, and from a copy of that index in PostgreSQL."""
+"""Scores search on SciFact from SQLite, and from a copy of that index in PostgreSQL."""
 
 import common
 

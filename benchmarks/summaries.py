@@ -1,4 +1,4 @@
-"""Default summaries beside sumy's TextRank. With --abstractive, BART's under a second judge."""
+"""Scores default summaries beside sumy's TextRank, or with --abstractive, BART's under a second judge."""
 
 import re
 from functools import cache
@@ -13,7 +13,7 @@ JUDGE = "cross-encoder/nli-deberta-v3-small"
 
 
 class Words:
-    """sumy's own tokenizer would download a pickle."""
+    """A tokenizer for sumy, whose own would download a pickle."""
 
     def to_words(self, sentence: str) -> list[str]:
         return re.findall(r"[^\W\d_]+", sentence)
@@ -44,7 +44,7 @@ def entails(evidence: str, claim: str) -> bool:
 
 
 def judge(article: Article, sentence: SummarySentence) -> bool:
-    """It finds its own evidence: the three sentences with most of the words, alone or together."""
+    """Tell whether a sentence follows from the article's closest sentence, or its closest three, by words."""
     words, texts = set(sentence.text.lower().split()), article.sentences
     best = sorted(texts, key=lambda text: -len(words & set(text.lower().split())))[:3]
     options = [best[0], " ".join(sorted(best, key=texts.index))]

@@ -1,4 +1,4 @@
-"""Whether totals stay exact in a long table, and how the time grows from a tenth of it to the whole.
+"""Measures whether totals stay exact in a long table, and how the time grows from a tenth of it to the whole.
 
 `--sample N` is the number of rows, 100,000 by default.
 """
@@ -18,13 +18,13 @@ CUSTOMERS = ("Acme", "Globex", "Initech", "Hooli", "Vandelay")
 
 
 def measure(size: int) -> None:
-    chance = random.Random(0)
+    rng = random.Random(0)
     rows = [
         (
             f"INV-{number}",
-            date(2025, 1, 1) + timedelta(chance.randrange(365)),
-            chance.choice(CUSTOMERS),
-            Decimal(chance.randrange(1, 10**7)).scaleb(-2),
+            date(2025, 1, 1) + timedelta(rng.randrange(365)),
+            rng.choice(CUSTOMERS),
+            Decimal(rng.randrange(1, 10**7)).scaleb(-2),
         )
         for number in range(size)
     ]

@@ -1,11 +1,11 @@
-"""Data sets in, figures out."""
+"""The evaluations behind `qarac eval`. Each reads a data set and returns figures."""
 
 from collections.abc import Callable
 
 from qarac.aliases import StrPath, TaskProgress
 from qarac.errors import InputError
 from qarac.inference.encoder.model import Model, load
-from qarac.lab.evaluation import collections
+from qarac.lab.evaluation import collections, everyday, languages
 from qarac.lab.evaluation.answers import score_answers, score_declining, score_search
 from qarac.lab.evaluation.bench import Bench, Figures, data_folder
 from qarac.lab.evaluation.calibration import fit_calibration
@@ -13,20 +13,8 @@ from qarac.lab.evaluation.claims import score_entailment, score_unknowns, score_
 from qarac.lab.evaluation.conclusions import score_conclusions, score_two_steps
 from qarac.lab.evaluation.contradictions import score_conflicts, score_disputes
 from qarac.lab.evaluation.coreference import score_gap
-from qarac.lab.evaluation.everyday import (
-    score_doc2dial,
-    score_emanual,
-    score_everyday,
-    score_questions,
-)
 from qarac.lab.evaluation.files import score_files
 from qarac.lab.evaluation.howto.actions import score_steps
-from qarac.lab.evaluation.languages import (
-    score_crossing,
-    score_identifying,
-    score_mining,
-    score_tatoeba,
-)
 from qarac.lab.evaluation.objectives import score_model
 from qarac.lab.evaluation.packs import score_packs
 from qarac.lab.evaluation.summaries import score_abstracts, score_alterations, score_extracts
@@ -36,13 +24,10 @@ from qarac.summaries.writing import Writer
 from qarac.tables.engine import Engine
 
 EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
-    "everyday": (
-        "Questions as people type them, on manuals, contracts and filings",
-        score_everyday,
-    ),
-    "questions": ("The same, on the repository's own questions", score_questions),
-    "emanual": ("The same, on a television's manual", score_emanual),
-    "doc2dial": ("The same, on the pages of two public services", score_doc2dial),
+    "everyday": ("Everyday questions on manuals, contracts and filings", everyday.score_everyday),
+    "questions": ("The same, on the repository's own questions", everyday.score_questions),
+    "emanual": ("The same, on a television's manual", everyday.score_emanual),
+    "doc2dial": ("The same, on the pages of two public services", everyday.score_doc2dial),
     "xquad": (
         "Answers on XQuAD English, all paragraphs in one index",
         lambda bench: score_answers(bench, collections.xquad(bench)),
@@ -72,10 +57,10 @@ EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
     "wtq": ("Answers on WikiTableQuestions, the table given", score_wtq),
     "sqa": ("Follow-up questions on SQA, by position", score_sqa),
     "business": ("100 model-labelled questions on ten business sheets", score_business),
-    "tatoeba": ("Finding a sentence's translation, in 112 languages", score_tatoeba),
-    "xquad-across": ("XQuAD's questions in four languages, on its English text", score_crossing),
-    "mining": ("`mine` on Tatoeba's pairs among as many unpaired sentences", score_mining),
-    "english": ("Whether text is known to be in another language", score_identifying),
+    "tatoeba": ("Finding a sentence's translation, in 112 languages", languages.score_tatoeba),
+    "xquad-across": ("XQuAD in English, asked in four other languages", languages.score_crossing),
+    "mining": ("`mine` on Tatoeba's pairs among unpaired sentences", languages.score_mining),
+    "english": ("Whether text is known to be in another language", languages.score_identifying),
     "summaries": ("ROUGE of the default summaries, beside the first sentences", score_extracts),
     "abstractive": ("A --writer's summaries of news, with the check and without", score_abstracts),
     "tldr": ("The same, of SciTLDR's abstracts", lambda bench: score_abstracts(bench, "scitldr")),
@@ -90,6 +75,7 @@ EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
 
 
 def describe(name: str) -> str:
+    """Return an evaluation's one-line description."""
     return EVALUATIONS[name][0]
 
 
@@ -104,7 +90,18 @@ def evaluate(
     sample: int | None = None,
     progress: TaskProgress = lambda task, done, total: None,
 ) -> Figures:
-    """Run one of `EVALUATIONS`. The data folder defaults to `QARAC_DATA`; see `Bench` for the rest."""
+    """Run an evaluation and return its figures.
+
+    Args:
+        name: A key of `EVALUATIONS`.
+        data: The folder that holds a folder for each data set. The default is `QARAC_DATA`.
+        model: The encoder to score. The default is the shipped one.
+        table_engine: The engine for questions on tables. The default is the shipped one.
+        writer: The model that writes summaries, which "abstractive" and "tldr" need.
+        split: "dev" for tuning, or "test".
+        sample: Use only this many items, drawn with a fixed seed.
+        progress: Called with a task's name, the work done and the total.
+    """
     if name not in EVALUATIONS:
         raise InputError(f"There is no evaluation {name!r}. Choose from: {', '.join(EVALUATIONS)}")
     bench = Bench(

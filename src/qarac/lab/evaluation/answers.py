@@ -11,15 +11,15 @@ from qarac.lab.evaluation.metrics import calibration_error, exact_match, ndcg, t
 from qarac.results import Answer
 from qarac.text.words import normalise
 
-RIGHT = 0.5  # An answer with at least this F1 counts as right.
-_FOLDS = 48
+_MIN_RIGHT_F1 = 0.5  # An answer with at least this F1 counts as right.
+_REMOVAL_GROUPS = 48
 
 
 def score_answers(bench: Bench, collection: Collection, index: Index | None = None) -> Figures:
-    """At the defaults. An excerpt scores its own F1, which is next to nothing."""
+    """Score `ask` at its defaults. An excerpt is scored as it stands, so its F1 is next to nothing."""
     index = index or bench.indexed(collection.name, collection.documents)[0]
     questions = bench.sampled(collection.questions)
-    replies = [(index.ask(one.text), one.answers) for one in bench.each("Asking", questions)]
+    replies = [(index.ask(asked.text), asked.answers) for asked in bench.each("Asking", questions)]
     given = [(answer, accepted) for answer, accepted in replies if answer.text is not None]
     short = [(answer, accepted) for answer, accepted in given if answer.kind != "excerpt"]
     right = [is_right(*reply) for reply in given]
@@ -36,17 +36,19 @@ def score_answers(bench: Bench, collection: Collection, index: Index | None = No
 
 
 def is_right(answer: Answer, accepted: Sequence[str]) -> bool:
-    """An excerpt is right if it holds an accepted answer."""
+    """Judge a short answer by its F1, and an excerpt by whether it holds an accepted answer."""
     if answer.kind in ("excerpt", "steps"):
-        return any(normalise(one) in normalise(answer.text or "") for one in accepted)
-    return token_f1(answer.text, accepted) >= RIGHT
+        return any(normalise(text) in normalise(answer.text or "") for text in accepted)
+    return token_f1(answer.text, accepted) >= _MIN_RIGHT_F1
 
 
 def score_declining(bench: Bench, collection: Collection) -> Figures:
-    """How often `ask` answers a question whose own document has been removed from the index."""
+    """Measure how often `ask` answers a question whose own document has been removed from the index."""
     index, folder = bench.indexed(collection.name, collection.documents)
     questions = bench.sampled(collection.questions)
-    kinds = [index.ask(one.text).kind for one in orphaned(bench, index, folder, questions)]
+    kinds = [
+        index.ask(asked.text).kind for asked in _without_documents(bench, index, folder, questions)
+    ]
     return {
         "questions": len(questions),
         "answered": fmean(kind is not None for kind in kinds),
@@ -55,7 +57,7 @@ def score_declining(bench: Bench, collection: Collection) -> Figures:
 
 
 def score_search(bench: Bench, collection: Collection, index: Index | None = None) -> Figures:
-    """A document ranks where its best passage does."""
+    """Score hybrid, vector and keyword search by nDCG@10. A document ranks where its best passage does."""
     index = index or bench.indexed(collection.name, collection.documents)[0]
     questions = bench.sampled(collection.questions)
 
@@ -75,12 +77,14 @@ def score_search(bench: Bench, collection: Collection, index: Index | None = Non
     }
 
 
-def orphaned(
+def _without_documents(
     bench: Bench, index: Index, folder: Path, questions: Sequence[Question]
 ) -> Iterator[Question]:
     """Yield each question while its document is out of the index. Documents take turns in groups."""
     names = sorted({name for question in questions for name in question.documents})
-    groups = [set(names[start::_FOLDS]) for start in range(min(_FOLDS, len(names)))]
+    groups = [
+        set(names[start::_REMOVAL_GROUPS]) for start in range(min(_REMOVAL_GROUPS, len(names)))
+    ]
     for group in bench.each("Asking without the source", groups):
         index.remove(*(folder / f"{name}.txt" for name in group))
         yield from (question for question in questions if question.documents <= group)

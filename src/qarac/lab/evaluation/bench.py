@@ -1,5 +1,6 @@
 """What every evaluation is given: the data folder, the model under test and indexes of data sets."""
 
+import csv
 import gzip
 import json
 import os
@@ -17,6 +18,7 @@ from qarac.inference.encoder.model import Model, load
 from qarac.inference.runtime.options import cache_folder
 from qarac.summaries.writing import Writer
 from qarac.tables.engine import Engine
+from qarac.text.sentences import sentence_spans
 
 T = TypeVar("T")
 Figures = dict[str, Any]
@@ -24,14 +26,7 @@ Figures = dict[str, Any]
 
 @dataclass(frozen=True, kw_only=True)
 class Bench:
-    """The setting of one evaluation.
-
-    Attributes:
-        data: The folder that holds a folder for each data set.
-        split: "dev" for tuning, or "test".
-        sample: Use only this many items, drawn with a fixed seed.
-        progress: Called with a task's name, the work done and the total.
-    """
+    """The data and models of one evaluation. The attributes are the arguments of `evaluate`."""
 
     data: Path
     model: Model = field(default_factory=load)
@@ -42,7 +37,7 @@ class Bench:
     progress: TaskProgress = lambda task, done, total: None
 
     def open(self, name: str) -> IO[str]:
-        """A data file, whether or not it is kept gzipped."""
+        """Open a data file, whether or not it is kept gzipped."""
         plain, zipped = self.data / name, self.data / f"{name}.gz"
         if zipped.is_file():
             return gzip.open(zipped, "rt", encoding="utf-8")
@@ -50,26 +45,41 @@ class Bench:
             return plain.open(encoding="utf-8")
         raise InputError(f"This evaluation needs the file {plain}")
 
+    def read(self, name: str) -> str:
+        with self.open(name) as stream:
+            return stream.read()
+
+    def articles(self, name: str) -> Any:
+        """Return the articles of a file in SQuAD's layout."""
+        return json.loads(self.read(name))["data"]
+
     def records(self, name: str) -> list[Any]:
-        """A JSON Lines file."""
+        """Return the rows of a JSON Lines file."""
         with self.open(name) as lines:
             return [json.loads(line) for line in lines]
 
     def sampled(self, items: Sequence[T], default: int | None = None) -> list[T]:
+        """Draw `sample` items, or else `default`, or else all. They keep their order."""
         size = self.sample or default
         if size is None or size >= len(items):
             return list(items)
         return [items[row] for row in sorted(random.Random(0).sample(range(len(items)), size))]
 
     def each(self, task: str, items: Sequence[T]) -> Iterator[T]:
+        """Yield each item, reporting progress."""
         for done, item in enumerate(items):
             self.progress(task, done, len(items))
             yield item
         self.progress(task, len(items), len(items))
 
-    def indexed(self, name: str, documents: Mapping[str, str]) -> tuple[Index, Path]:
-        """The documents as a folder of text files, and its index. Both are cached between runs."""
-        folder = write_folder(cache_folder() / "evaluation" / name, documents)
+    def batches(self, task: str, items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+        return self.each(task, [items[at : at + size] for at in range(0, len(items), size)])
+
+    def indexed(
+        self, name: str, texts: Mapping[str, str], suffix: str = ".txt"
+    ) -> tuple[Index, Path]:
+        """Write the texts as a folder of files, and index it. Both are cached between runs."""
+        folder = cached_folder(name, texts, suffix)
         return self.index_of(folder), folder
 
     def index_of(self, folder: Path, exclude: str | None = None) -> Index:
@@ -90,6 +100,10 @@ def data_folder(data: StrPath | None) -> Path:
     return Path(data)
 
 
+def cached_folder(name: str, documents: Mapping[str, str], suffix: str = ".txt") -> Path:
+    return write_folder(cache_folder() / "evaluation" / name, documents, suffix)
+
+
 def write_folder(folder: Path, documents: Mapping[str, str], suffix: str = ".txt") -> Path:
     """Make the folder hold a file for each document, touching only what differs."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -101,3 +115,13 @@ def write_folder(folder: Path, documents: Mapping[str, str], suffix: str = ".txt
         if not path.is_file() or path.read_bytes() != text.encode():
             path.write_bytes(text.encode())
     return folder
+
+
+def labelled(name: str) -> list[dict[str, str]]:
+    """Return the rows of one of this package's model-labelled TSV files."""
+    with (Path(__file__).parent / name).open(encoding="utf-8") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def sentences_in(*texts: str) -> list[str]:
+    return [text[start:end] for text in texts for start, end in sentence_spans(text)]

@@ -17,7 +17,6 @@ from qarac.answering.confidence import Calibration, Regression, Signals, shipped
 from qarac.answering.inquiry import Inquiry
 from qarac.answering.models import Models
 from qarac.answering.understanding import understand
-from qarac.index import Index
 from qarac.inference.runtime.options import Runtime
 from qarac.lab.datasets.cases import Case, cases
 from qarac.lab.evaluation import collections, tables
@@ -29,10 +28,10 @@ from qarac.results import Answer
 from qarac.search.retrieval import Retrieval
 from qarac.store import open_store
 
-_DECLINED = 0.83  # The share of the everyday unanswerable questions that must get no excerpt.
-_FEWEST_EXAMPLES = 30  # A kind that is proposed less often keeps its fit.
+_DECLINED_SHARE = 0.83  # The share of the everyday unanswerable questions that must get no excerpt.
+_MIN_EXAMPLES = 30  # A kind with fewer, or that is always right or always wrong, keeps its fit.
 # How many questions of each public set are asked, and the kinds of reply that its labels can judge.
-_PUBLIC = {
+_PUBLIC_SETS = {
     collections.xquad: (300, ("excerpt", "fact", "inferred")),
     collections.nq: (200, ("fact", "inferred")),
     collections.qasc: (200, ("inferred",)),
@@ -59,7 +58,7 @@ class Trial:
 
 
 def fit_calibration(bench: Bench) -> Figures:
-    """The thresholds of all but the excerpt are choices, and are kept as they are."""
+    """Fit the regressions with the reranker and without it. Only the excerpt's threshold is set anew."""
     trials = list(dev_trials(replace(bench, split="dev")))
     figures = {}
     for name, is_reranked in (("reranked", True), ("plain", False)):
@@ -73,6 +72,7 @@ def fit_calibration(bench: Bench) -> Figures:
 def fitted(
     bench: Bench, trials: Sequence[Trial], models: Models, before: Calibration
 ) -> Calibration:
+    """Fit the shortlist's order, and then each kind of answer. `before` holds the fits to replace."""
     everyday = [trial for trial in trials if trial.case and trial.case.evidence]
     lists = [_judged_shortlist(*pair) for pair in _inquiries(bench, everyday, models, before)]
     fits = {**before, "passage": fit_softmax(lists)}
@@ -87,40 +87,37 @@ def fitted(
                 unanswerable.append(proposal.signals)
     # People ask more that isn't there than a writer of questions does, so those count twice.
     examples["excerpt"] += [(signals, False) for signals in unanswerable]
-    for kind, own in examples.items():
-        if len(own) >= _FEWEST_EXAMPLES:
-            fits[kind] = replace(fit_logistic(own), threshold=before[kind].threshold)
-    return fits | {"excerpt": _declining(fits["excerpt"], unanswerable)}
+    for kind, judged in examples.items():
+        if len(judged) >= _MIN_EXAMPLES and len({right for _, right in judged}) == 2:
+            fits[kind] = replace(fit_logistic(judged), threshold=before[kind].threshold)
+    return fits | {"excerpt": _with_threshold(fits["excerpt"], unanswerable)}
 
 
 def dev_trials(bench: Bench) -> Iterator[Trial]:
-    for folder, own in cases(bench.data / "questions-dev").items():
-        location = _location(bench.index_of(folder))
-        for case in bench.sampled(own):
-            yield Trial(location, case.question, partial(_meets, case), case=case)
-    for source, (size, fits) in _PUBLIC.items():
+    """Yield the repository's dev questions, then those of the public sets, then those on tables."""
+    for folder, asked in cases(bench.data / "questions-dev").items():
+        location = bench.index_of(folder).status().location
+        for case in bench.sampled(asked):
+            yield Trial(location, case.question, partial(_is_right_for, case), case=case)
+    for source, (size, fits) in _PUBLIC_SETS.items():
         collection = source(bench)
         index, folder = bench.indexed(collection.name, collection.documents)
-        location = _location(index)
-        for one in bench.sampled(collection.questions, size):
-            yield Trial(location, one.text, partial(is_right, accepted=one.answers), fits)
-        if source is collections.xquad:
-            for one in bench.sampled(collection.questions, size // 3):
-                others = tuple(path for path in folder.iterdir() if path.stem not in one.documents)
-                yield Trial(
-                    location, one.text, partial(is_right, accepted=one.answers), fits, others
+        location = index.status().location
+        for question in bench.sampled(collection.questions, size):
+            yield Trial(location, question.text, partial(is_right, accepted=question.answers), fits)
+        if source is collections.xquad:  # Some are asked again without their own article.
+            for question in bench.sampled(collection.questions, size // 3):
+                others = tuple(
+                    path for path in folder.iterdir() if path.stem not in question.documents
                 )
+                judge = partial(is_right, accepted=question.answers)
+                yield Trial(location, question.text, judge, fits, others)
     rows, _ = tables.wtq_questions(replace(bench, sample=bench.sample or _TABLE_QUESTIONS))
     index, folder = tables.indexed_tables(bench, "wtq-dev", rows)
     for row in rows:
         judge = partial(tables.has_values, expected=row.answers)
-        yield Trial(
-            _location(index),
-            row.question,
-            judge,
-            ("table", "fact"),
-            (folder / f"{tables.table_name(row)}.csv",),
-        )
+        table = folder / f"{tables.table_name(row)}.csv"
+        yield Trial(index.status().location, row.question, judge, ("table", "fact"), (table,))
 
 
 def _inquiries(
@@ -133,24 +130,18 @@ def _inquiries(
 
 
 def _judged_shortlist(trial: Trial, inquiry: Inquiry) -> list[Example]:
+    assert trial.case
+    is_answer = trial.case.is_answered_by
     return [
-        (
-            one.signals,
-            trial.case.is_answered_by(one.evidence.passage.text, one.evidence.files[0].path),
-        )
-        for one in inquiry.shortlist
-        if trial.case
+        (entry.signals, is_answer(entry.evidence.passage.text, entry.evidence.files[0].path))
+        for entry in inquiry.shortlist
     ]
 
 
-def _declining(fit: Regression, unanswerable: Sequence[Signals]) -> Regression:
+def _with_threshold(fit: Regression, unanswerable: Sequence[Signals]) -> Regression:
     confidences = [fit.confidence(signals) for signals in unanswerable] or [fit.threshold]
-    return replace(fit, threshold=round(float(np.quantile(confidences, _DECLINED)), 3))
+    return replace(fit, threshold=round(float(np.quantile(confidences, _DECLINED_SHARE)), 3))
 
 
-def _meets(case: Case, answer: Answer) -> bool:
+def _is_right_for(case: Case, answer: Answer) -> bool:
     return outcome(case, answer) == "right"
-
-
-def _location(index: Index) -> str:
-    return index.status().location

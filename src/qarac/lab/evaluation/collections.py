@@ -1,9 +1,8 @@
 """Public data sets as collections of documents with questions about them."""
 
 import csv
-import json
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from qarac.errors import InputError
 from qarac.lab.datasets.rows import split_of
@@ -21,16 +20,15 @@ class Question:
 
 @dataclass(frozen=True)
 class Collection:
-    """Documents are numbered, so that a file's name gives nothing away."""
+    """Documents and questions on them. The documents are numbered, so that no file's name gives a hint."""
 
     name: str
     documents: dict[str, str]
     questions: list[Question]
-    unanswerable: list[Question] = field(default_factory=list)
 
 
 def xquad(bench: Bench) -> Collection:
-    """One document for each article. The dev split is ten articles of SQuAD 2.0's training set."""
+    """Load XQuAD, with a document for each article. The dev split is ten of SQuAD 2.0's training articles."""
     if bench.split == "dev":
         return _articles(bench, "squad-train", "squad2/train-v2.0-first10.json")
     return _articles(bench, "xquad", "xquad/xquad.en.json")
@@ -43,20 +41,18 @@ def covidqa(bench: Bench) -> Collection:
 
 
 def nq(bench: Bench) -> Collection:
-    """Natural Questions' gold passages. Counting lines from 0, odd ones are dev and even ones test."""
-    numbers: dict[str, str] = {}
+    """Load Natural Questions' gold passages. Counting lines from 0, odd ones are dev and even ones test."""
+    names: dict[str, str] = {}
     questions = []
     for row in bench.records("nq_open/nq-open-oracle.jsonl")[bench.split == "dev" :: 2]:
         passage = row["ctxs"][0]
-        number = numbers.setdefault(f"{passage['title']}\n\n{passage['text']}", f"d{len(numbers)}")
-        questions.append(Question(row["question"], tuple(row["answers"]), frozenset([number])))
-    return Collection(
-        f"nq-{bench.split}", {number: text for text, number in numbers.items()}, questions
-    )
+        name = names.setdefault(f"{passage['title']}\n\n{passage['text']}", f"d{len(names)}")
+        questions.append(Question(row["question"], tuple(row["answers"]), frozenset([name])))
+    return Collection(f"nq-{bench.split}", _by_name(names), questions)
 
 
 def qasc(bench: Bench) -> Collection:
-    """QASC's questions without their choices, with each of its facts as a document.
+    """Load QASC's questions without their choices, with each of its facts as a document.
 
     The test split is QASC's dev set. Dev is the train rows that the splicer never learned from.
     """
@@ -66,40 +62,27 @@ def qasc(bench: Bench) -> Collection:
         rows = bench.records("qasc/dev.jsonl")
     facts = dict.fromkeys(row[name] for row in rows for name in ("fact1", "fact2"))
     names = {fact: f"d{number}" for number, fact in enumerate(facts)}
-    questions = [
-        Question(
-            row["question"]["stem"],
-            tuple(
-                one["text"]
-                for one in row["question"]["choices"]
-                if one["label"] == row["answerKey"]
-            ),
-            frozenset([names[row["fact1"]], names[row["fact2"]]]),
-        )
-        for row in rows
-    ]
-    return Collection(
-        f"qasc-{bench.split}", {name: fact for fact, name in names.items()}, questions
-    )
+    questions = []
+    for row in rows:
+        choices = {choice["label"]: choice["text"] for choice in row["question"]["choices"]}
+        documents = frozenset([names[row["fact1"]], names[row["fact2"]]])
+        questions.append(Question(row["question"]["stem"], (choices[row["answerKey"]],), documents))
+    return Collection(f"qasc-{bench.split}", _by_name(names), questions)
 
 
 def boolq(bench: Bench) -> Collection:
-    """500 yes-or-no queries, each with its passage as a document. The dev split is from train."""
+    """Load 500 yes-or-no queries, each with its passage as a document. The dev split is from train."""
     rows = bench.records(f"boolq/{'train' if bench.split == 'dev' else 'dev'}.jsonl")[:500]
     names = {row["passage"]: f"d{number}" for number, row in enumerate(rows)}
-    questions = [
-        Question(
-            row["question"], ("yes" if row["label"] else "no",), frozenset([names[row["passage"]]])
-        )
-        for row in rows
-    ]
-    return Collection(
-        f"boolq-{bench.split}", {name: text for text, name in names.items()}, questions
-    )
+    questions = []
+    for row in rows:
+        answer = "yes" if row["label"] else "no"
+        questions.append(Question(row["question"], (answer,), frozenset([names[row["passage"]]])))
+    return Collection(f"boolq-{bench.split}", _by_name(names), questions)
 
 
 def scifact(bench: Bench) -> Collection:
-    """All abstracts, with BEIR's train claims as the dev split."""
+    """Load all of SciFact's abstracts, with BEIR's train claims as the dev split."""
     documents = {
         f"d{row['_id']}": f"{row['title']}\n\n{row['text']}"
         for row in bench.records("scifact/corpus.jsonl")
@@ -117,21 +100,19 @@ def scifact(bench: Bench) -> Collection:
 
 
 def _articles(bench: Bench, name: str, file: str) -> Collection:
-    """A file in SQuAD's layout."""
-    with bench.open(file) as stream:
-        articles = json.load(stream)["data"]
+    """Load the answerable questions of a file in SQuAD's layout."""
     documents, questions = {}, []
-    for number, article in enumerate(articles):
-        key = f"d{number}"
-        documents[key] = "\n\n".join(paragraph["context"] for paragraph in article["paragraphs"])
+    for number, article in enumerate(bench.articles(file)):
+        key, paragraphs = f"d{number}", article["paragraphs"]
+        documents[key] = "\n\n".join(paragraph["context"] for paragraph in paragraphs)
         questions += [
-            Question(
-                entry["question"],
-                tuple(answer["text"] for answer in entry["answers"]),
-                frozenset([key]),
-            )
-            for paragraph in article["paragraphs"]
+            Question(entry["question"], answers, frozenset([key]))
+            for paragraph in paragraphs
             for entry in paragraph["qas"]
+            if (answers := tuple(answer["text"] for answer in entry["answers"]))
         ]
-    answerable = [question for question in questions if question.answers]
-    return Collection(name, documents, answerable, [q for q in questions if not q.answers])
+    return Collection(name, documents, questions)
+
+
+def _by_name(names: dict[str, str]) -> dict[str, str]:
+    return {name: text for text, name in names.items()}

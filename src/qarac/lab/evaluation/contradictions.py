@@ -1,17 +1,14 @@
 """Scores `conflicts` and `check` on Wikipedia articles, with model-labelled sentences planted."""
 
-import csv
-import json
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from statistics import fmean
 
 from qarac.index import Index
-from qarac.lab.evaluation.bench import Bench, Figures
+from qarac.lab.evaluation.bench import Bench, Figures, labelled, sentences_in
+from qarac.lab.evaluation.metrics import tally
 from qarac.results import Conflict
-from qarac.text.sentences import sentence_spans
 
 _FILES = {"dev": "squad2/train-v2.0-first10.json", "test": "squad2/dev-v2.0.json"}
 _LOOK_ALIKE = "look-alike"
@@ -28,10 +25,10 @@ class Planted:
 
 
 def score_conflicts(bench: Bench) -> Figures:
-    """Any conflict in the untouched articles counts as a false alarm."""
+    """Count the planted contradictions found. Any conflict in the clean articles is a false alarm."""
     rows = planted(bench)
     clean = articles(bench, rows)
-    sentences = sum(len(sentence_spans(text)) for text in clean.values())
+    sentences = len(sentences_in(*clean.values()))
     alarms = _conflicts(bench, clean)
     pairs = [
         (" ".join(pair.first.quote.split()), " ".join(pair.second.quote.split()))
@@ -41,9 +38,8 @@ def score_conflicts(bench: Bench) -> Figures:
     pairs += [(second, first) for first, second in pairs]
     found = defaultdict(list)
     for row in rows:
-        found[row.kind].append(
-            any(row.sentence == one and row.cue in other for one, other in pairs)
-        )
+        is_found = any(row.sentence == first and row.cue in second for first, second in pairs)
+        found[row.kind].append(is_found)
     look_alikes = found.pop(_LOOK_ALIKE)
     return {
         "sentences": sentences,
@@ -51,50 +47,42 @@ def score_conflicts(bench: Bench) -> Figures:
         "false_alarms_in_1000": 1000 * len(alarms) / sentences,
         "planted": sum(map(len, found.values())),
         "found": fmean(hit for hits in found.values() for hit in hits),
-        "found_by_kind": {
-            kind: f"{sum(hits)} of {len(hits)}" for kind, hits in sorted(found.items())
-        },
-        "look_alikes_listed": f"{sum(look_alikes)} of {len(look_alikes)}",
+        "found_by_kind": {kind: tally(hits) for kind, hits in sorted(found.items())},
+        "look_alikes_listed": tally(look_alikes),
     }
 
 
 def score_disputes(bench: Bench) -> Figures:
-    """Checks sentences that the documents hold word for word. Only planted ones should be opposed."""
+    """Check sentences that the documents hold word for word. Only planted ones should be opposed."""
     rows = planted(bench)
     clean = articles(bench, rows)
-    sentences = [text[slice(*span)] for text in clean.values() for span in sentence_spans(text)]
+    sentences = sentences_in(*clean.values())
     untouched = bench.sampled([text for text in sentences if 40 < len(text) < 200], 300)
     index = _index(bench, clean)
-    alarms = sum(bool(index.check(text).refuting) for text in bench.each("Checking", untouched))
+    alarms = [bool(index.check(text).refuting) for text in bench.each("Checking", untouched)]
     index = _index(bench, with_planted(clean, rows))
 
     def opposes(claim: str, words: str) -> bool:
         return any(words in " ".join(at.quote.split()) for at in index.check(claim).refuting)
 
     found = defaultdict(list)
-    for row in bench.each("Checking", rows):
+    for row in bench.each("Checking", bench.sampled(rows)):
         if row.kind == _LOOK_ALIKE:
             found["look_alike"].append(bool(index.check(row.sentence).refuting))
         else:
             original = next(text for text in sentences if row.cue in " ".join(text.split()))
             found["planted"].append(opposes(row.sentence, row.cue))
             found["original"].append(opposes(original, row.sentence))
-    return {"untouched_opposed": f"{alarms} of {len(untouched)}"} | {
-        f"{kind}_opposed": f"{sum(hits)} of {len(hits)}" for kind, hits in found.items()
-    }
+    return {f"{kind}_opposed": tally(hits) for kind, hits in {"untouched": alarms, **found}.items()}
 
 
 def planted(bench: Bench) -> list[Planted]:
-    with (Path(__file__).parent / "planted" / f"{bench.split}.tsv").open(encoding="utf-8") as lines:
-        return [
-            Planted(**row) for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
-        ]
+    return [Planted(**row) for row in labelled(f"planted/{bench.split}.tsv")]
 
 
 def articles(bench: Bench, rows: list[Planted]) -> dict[str, str]:
-    """The articles that the rows are for, each under its title."""
-    with bench.open(_FILES[bench.split]) as stream:
-        found = {article["title"]: article["paragraphs"] for article in json.load(stream)["data"]}
+    """Return the text of each article that the rows name, by its title."""
+    found = {entry["title"]: entry["paragraphs"] for entry in bench.articles(_FILES[bench.split])}
     return {
         name: "\n\n".join([name.replace("_", " "), *(entry["context"] for entry in found[name])])
         for name in dict.fromkeys(row.article for row in rows)
@@ -102,7 +90,7 @@ def articles(bench: Bench, rows: list[Planted]) -> dict[str, str]:
 
 
 def with_planted(clean: dict[str, str], rows: list[Planted]) -> dict[str, str]:
-    """The rows go in turn to the end of their article, and to a second document about its subject."""
+    """Add the rows in turn to the end of their article, and to a second document about its subject."""
     documents = dict(clean)
     for number, row in enumerate(rows):
         name = f"{row.article}-notes" if number % 2 else row.article

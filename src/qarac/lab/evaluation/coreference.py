@@ -9,15 +9,16 @@ from qarac.inference.resolver.words import same_name
 from qarac.lab.datasets import publishers
 from qarac.lab.datasets.publishers import Ambiguity
 from qarac.lab.evaluation.bench import Bench, Figures
+from qarac.lab.evaluation.metrics import precision_recall_f1
 
 Prediction = tuple[bool, ...]
 
-_LEAST_CHANCE = 0.05  # Below this, the likelier of two given names is refused too.
-_READ_TOGETHER = 64
+_MIN_PROBABILITY = 0.05  # Below this, the likelier of two given names is refused too.
+_BATCH_SIZE = 64
 
 
 def score_gap(bench: Bench, resolver: Resolver | None = None) -> Figures:
-    """F1 in three settings. The model itself reads only the text, and is never shown the two names.
+    """Return F1 in three settings. The model reads only the text, and is never shown the two names.
 
     `names_given` takes the likelier of the two, as published systems do. `names_hidden` takes the
     likeliest span in the whole text, and `replaced` does so only where the resolver would rewrite.
@@ -37,45 +38,35 @@ def score_gap(bench: Bench, resolver: Resolver | None = None) -> Figures:
 
 def gap_candidates(bench: Bench, resolver: Resolver) -> list[tuple[Ambiguity, Candidates]]:
     rows = bench.sampled(publishers.gap(bench.data, bench.split))
-    found = [
-        pronouns
-        for start in bench.each("Resolving GAP", range(0, len(rows), _READ_TOGETHER))
-        for pronouns in resolver.candidates([row.text for row in rows[start:][:_READ_TOGETHER]])
-    ]
+    batches = bench.batches("Resolving GAP", [row.text for row in rows], _BATCH_SIZE)
+    found = [pronouns for texts in batches for pronouns in resolver.candidates(texts)]
     return [(row, spans.get(row.pronoun, {})) for row, spans in zip(rows, found, strict=True)]
 
 
 def gap_scores(rows: Sequence[Ambiguity], predictions: Sequence[Prediction]) -> Figures:
-    """As GAP's scorer has them: over (pronoun, name) pairs, with bias as feminine F1 / masculine F1."""
+    """Score as GAP's scorer does: over (pronoun, name) pairs, with bias as feminine F1 / masculine F1."""
 
-    def scores(*feminine: bool) -> tuple[float, float, float]:
+    def scores(*feminine: bool) -> dict[str, float]:
         pairs = [
             pair
             for row, predicted in zip(rows, predictions, strict=True)
             if row.is_feminine in feminine
             for pair in zip(predicted, row.labels, strict=True)
         ]
-        hits = pairs.count((True, True))
-        claimed, true = hits + pairs.count((True, False)), hits + pairs.count((False, True))
-        return 2 * hits / max(1, claimed + true), hits / max(1, claimed), hits / max(1, true)
+        claimed, true = sum(claim for claim, _ in pairs), sum(label for _, label in pairs)
+        return precision_recall_f1(pairs.count((True, True)), claimed, true)
 
-    (f1, precision, recall), masculine, feminine = scores(False, True), scores(False), scores(True)
-    return {
-        "f1": f1,
-        "f1_masculine": masculine[0],
-        "f1_feminine": feminine[0],
-        "bias": feminine[0] / masculine[0] if masculine[0] else None,
-        "precision": precision,
-        "recall": recall,
-    }
+    masculine, feminine = scores(False)["f1"], scores(True)["f1"]
+    bias = feminine / masculine if masculine else None
+    return scores(False, True) | {"f1_masculine": masculine, "f1_feminine": feminine, "bias": bias}
 
 
 def chosen(row: Ambiguity, candidates: Candidates) -> Prediction:
+    """Mark the likelier of the row's two names, by the summed probability of their spans."""
     first, second = (
-        sum(chance for span, chance in candidates.items() if _names(row, span)[side])
-        for side in (0, 1)
+        sum(p for span, p in candidates.items() if _names(row, span)[side]) for side in (0, 1)
     )
-    return first > max(second, _LEAST_CHANCE), second > max(first, _LEAST_CHANCE)
+    return first > max(second, _MIN_PROBABILITY), second > max(first, _MIN_PROBABILITY)
 
 
 def _linked(row: Ambiguity, candidates: Candidates, threshold: float) -> Prediction:
@@ -84,7 +75,7 @@ def _linked(row: Ambiguity, candidates: Candidates, threshold: float) -> Predict
 
 
 def _names(row: Ambiguity, span: Span) -> Prediction:
-    """Which of the two names a span stands for: the one it overlaps, or else one it is a form of."""
+    """Mark which of the two names a span stands for: the one it overlaps, or else one it is a form of."""
     overlaps = tuple(start < span[1] and span[0] < end for start, end in row.names)
     phrase = row.text[slice(*span)]
     forms = tuple(same_name(phrase, row.text[slice(*name)]) for name in row.names)

@@ -9,17 +9,15 @@ from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
-from qarac.inference.runtime.options import cache_folder
 from qarac.lab.datasets.cases import Case, bare, cases
-from qarac.lab.evaluation.bench import Bench, Figures, write_folder
+from qarac.lab.evaluation.bench import Bench, Figures, cached_folder, sentences_in
 from qarac.lab.evaluation.metrics import calibration_error
 from qarac.results import Answer
-from qarac.text.sentences import sentence_spans
 
 Outcome = Literal["right", "misled", "beside", "declined"]
 """A wrong excerpt is "beside" the point, and any other wrong reply has "misled"."""
 
-_EVIDENCE_WORDS = 6  # A shorter sentence is often a heading, or stands in many places.
+_MIN_EVIDENCE_WORDS = 6  # A shorter sentence is often a heading, or stands in many places.
 
 
 def score_everyday(bench: Bench) -> Figures:
@@ -27,27 +25,26 @@ def score_everyday(bench: Bench) -> Figures:
 
 
 def score_questions(bench: Bench) -> Figures:
-    """Those that `questions/gather.py` lays out."""
+    """Score the repository's own questions, which `questions/gather.py` lays out."""
     return score_cases(bench, cases(bench.data / f"questions-{bench.split}"))
 
 
 def score_emanual(bench: Bench) -> Figures:
-    """The manual as one Markdown file. Any sentence of a question's answer is evidence."""
-    with bench.open("emanual/smart_tv_remote_manual_corpus.json") as stream:
-        sections = json.load(stream).values()
-    manual = "\n\n".join(f"## {one['title']}\n\n{' '.join(one['text'])}" for one in sections)
+    """Score questions on the manual, as one Markdown file. Any sentence of an answer is evidence."""
+    sections = json.loads(bench.read("emanual/smart_tv_remote_manual_corpus.json")).values()
+    manual = "\n\n".join(f"## {part['title']}\n\n{' '.join(part['text'])}" for part in sections)
     whole = bare(manual)
     asked = {
         row["question"]: evidence
         for row in bench.records("emanual/tv_qa.jsonl")
-        if (evidence := tuple(one for one in _sentences(row["answer"]) if bare(one) in whole))
+        if (evidence := tuple(text for text in _evidence(row["answer"]) if bare(text) in whole))
     }
-    folder = write_folder(cache_folder() / "evaluation/emanual", {"manual": manual}, ".md")
+    folder = cached_folder("emanual", {"manual": manual}, ".md")
     return score_cases(bench, {folder: [Case(*pair) for pair in asked.items()]}, by_excerpt=True)
 
 
 def score_doc2dial(bench: Bench) -> Figures:
-    """The opening turn of each dialogue, since the later ones need their history."""
+    """Score the opening turn of each dialogue, since the later ones need their history."""
     pages = {
         re.sub(r"\W+", " ", row["doc_id"]).strip()[:120]: row["text"]
         for row in bench.records("doc2dial/documents.jsonl")
@@ -55,25 +52,23 @@ def score_doc2dial(bench: Bench) -> Figures:
     asked = [
         Case(row["question"], evidence)
         for row in bench.records("doc2dial/val_questions.jsonl")
-        if not row["history_newest_first"] and (evidence := _sentences(row["answer"]))
+        if not row["history_newest_first"] and (evidence := _evidence(row["answer"]))
     ]
-    folder = write_folder(cache_folder() / "evaluation/doc2dial", pages)
-    return score_cases(bench, {folder: asked}, by_excerpt=True)
+    return score_cases(bench, {cached_folder("doc2dial", pages): asked}, by_excerpt=True)
 
 
 def score_cases(
     bench: Bench, collections: Mapping[Path, Sequence[Case]], *, by_excerpt: bool = False
 ) -> Figures:
-    """Each collection is one index, and a sample is drawn from each.
+    """Index each folder by itself, and ask a sample of its cases.
 
-    Args:
-        by_excerpt: The labels mark only evidence, so a short answer is judged by its first excerpt.
+    With `by_excerpt`, the labels mark only evidence, so a short answer is judged by its first excerpt.
     """
     replies = [
         (case, _as_excerpt(answer) if by_excerpt else answer)
-        for folder, own in collections.items()
+        for folder, asked in collections.items()
         for index in [bench.index_of(folder)]
-        for case in bench.each(f"Asking {folder.name}", bench.sampled(own))
+        for case in bench.each(f"Asking {folder.name}", bench.sampled(asked))
         for answer in [index.ask(case.question)]
     ]
     answerable = [(case, answer) for case, answer in replies if case.evidence]
@@ -85,7 +80,7 @@ def score_cases(
         "questions": len(replies),
         "right": fmean(outcome(*reply) == "right" for reply in answerable),
         "in_three_excerpts": fmean(
-            any(case.is_answered_by(one.quote, one.path) for one in answer.excerpts)
+            any(case.is_answered_by(source.quote, source.path) for source in answer.excerpts)
             for case, answer in answerable
         ),
         "declined": fmean(answer.text is None for _, answer in answerable),
@@ -108,7 +103,7 @@ def outcome(case: Case, answer: Answer) -> Outcome:
     elif answer.kind in ("excerpt", "steps") or not case.short:
         is_right = case.is_answered_by(answer.text, path)
     else:
-        is_right = case.is_in(path) and any(_states(answer.text, one) for one in case.short)
+        is_right = case.is_in(path) and any(_states(answer.text, value) for value in case.short)
     return "right" if is_right else "beside" if answer.kind == "excerpt" else "misled"
 
 
@@ -119,16 +114,11 @@ def _as_excerpt(answer: Answer) -> Answer:
 
 
 def _states(text: str, value: str) -> bool:
-    """By whole words and numbers, so that 90 is not in 900."""
-    given, wanted = (
-        " ".join(
-            re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", one.lower()))
-        )
-        for one in (text, value)
-    )
+    """Tell whether the text holds the value, by whole words and numbers, so that 90 is not in 900."""
+    plain = (re.sub(r"(?<=\d),(?=\d{3})", "", side.lower()) for side in (text, value))
+    given, wanted = (" ".join(re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?", side)) for side in plain)
     return f" {wanted} " in f" {given} " if wanted else value in text
 
 
-def _sentences(text: str) -> tuple[str, ...]:
-    found = (text[start:end] for start, end in sentence_spans(text))
-    return tuple(one for one in found if len(one.split()) >= _EVIDENCE_WORDS)
+def _evidence(answer: str) -> tuple[str, ...]:
+    return tuple(text for text in sentences_in(answer) if len(text.split()) >= _MIN_EVIDENCE_WORDS)

@@ -18,17 +18,15 @@ _ENTRY = re.compile(
 
 
 def score_files(bench: Bench) -> Figures:
-    """An answer is right if it holds the expected one, or is a run of its words."""
-    with bench.open("documents/SOURCE.md") as stream:
-        entries = list(_ENTRY.finditer(stream.read()))
+    """Ask each question. An answer is right if it holds the expected one, or is a run of its words."""
+    entries = list(_ENTRY.finditer(bench.read("documents/SOURCE.md")))
     index = bench.index_of(bench.data / "documents", exclude="SOURCE.md")
 
     outcomes = {}
     for entry in bench.each("Asking", entries):
         answer = index.ask(entry["question"])
-        given, expected = (
-            f" {normalise(text)} " for text in (answer.text or "", entry["answer"].split("(")[0])
-        )
+        given = f" {normalise(answer.text or '')} "
+        expected = f" {normalise(entry['answer'].split('(')[0])} "
         if answer.text is None:
             outcomes[entry["file"]] = "declined"
         elif given not in expected and expected not in given:
@@ -42,7 +40,7 @@ def score_files(bench: Bench) -> Figures:
 
 
 def _is_at(source: Source, file: str, where: str) -> bool:
-    """Compare with a place in words, such as `page 1`, `slide 2` or `section "Restart"`."""
+    """Tell whether a source is at a place such as `page 1`, `slide 2` or `section "Restart"`."""
     if Path(source.path).name != file:
         return False
     if numbered := re.match(r"(page|slide) (\d+)", where):

@@ -1,4 +1,4 @@
-"""Scores of single predictions."""
+"""The measures that evaluations share."""
 
 import math
 from collections import Counter
@@ -13,7 +13,7 @@ def exact_match(prediction: str | None, answers: Sequence[str]) -> float:
 
 
 def token_f1(prediction: str | None, answers: Sequence[str]) -> float:
-    """SQuAD's F1: the word overlap with the closest accepted answer. Declining scores 0."""
+    """Return SQuAD's F1: the word overlap with the closest accepted answer. Declining scores 0."""
     predicted = Counter(normalise(prediction or "").split())
     accepted = [Counter(normalise(answer).split()) for answer in answers]
     scores = (
@@ -23,8 +23,17 @@ def token_f1(prediction: str | None, answers: Sequence[str]) -> float:
     return max(scores, default=0.0)
 
 
+def precision_recall_f1(right: int, predicted: int, wanted: int) -> dict[str, float]:
+    f1 = 2 * right / max(1, predicted + wanted)
+    return {"precision": right / max(1, predicted), "recall": right / max(1, wanted), "f1": f1}
+
+
+def tally(outcomes: Sequence[bool]) -> str:
+    return f"{sum(outcomes)} of {len(outcomes)}"
+
+
 def bleu(predictions: Sequence[str], references: Sequence[str]) -> float:
-    """sacreBLEU over the whole corpus, lower-cased."""
+    """Return sacreBLEU over the whole corpus, lower-cased."""
     try:
         from sacrebleu.metrics.bleu import BLEU
     except ModuleNotFoundError as error:
@@ -35,7 +44,7 @@ def bleu(predictions: Sequence[str], references: Sequence[str]) -> float:
 
 
 def rouge(summary: str, references: Sequence[str]) -> dict[str, float]:
-    """Stemmed F1 against the closest reference. ROUGE-L is by sentence, one on each line."""
+    """Return the stemmed F1 against the closest reference. ROUGE-L is by sentence, one on each line."""
     try:
         from rouge_score.rouge_scorer import RougeScorer
     except ModuleNotFoundError as error:
@@ -45,16 +54,14 @@ def rouge(summary: str, references: Sequence[str]) -> dict[str, float]:
 
 
 def ndcg(ranking: Sequence[str], relevant: Collection[str], depth: int = 10) -> float:
-    """Normalised discounted cumulative gain, for yes-or-no judgements."""
+    """Return the normalised discounted cumulative gain, for yes-or-no judgements."""
     discounts = [1 / math.log2(rank + 2) for rank in range(depth)]
-    gain = sum(
-        discount for name, discount in zip(ranking, discounts, strict=False) if name in relevant
-    )
+    gain = sum(discounts[rank] for rank, name in enumerate(ranking[:depth]) if name in relevant)
     return gain / sum(discounts[: len(relevant)])
 
 
 def calibration_error(confidences: Sequence[float], right: Sequence[bool], bins: int = 10) -> float:
-    """The mean gap between confidence and accuracy, over equal bins of confidence."""
+    """Return the mean gap between confidence and accuracy, over equal bins of confidence."""
     gaps = [0.0] * bins
     for confidence, outcome in zip(confidences, right, strict=True):
         gaps[min(bins - 1, int(confidence * bins))] += confidence - outcome
@@ -62,7 +69,7 @@ def calibration_error(confidences: Sequence[float], right: Sequence[bool], bins:
 
 
 def average_precision(scores: Sequence[float], relevant: Sequence[bool]) -> float:
-    """The mean of the precision at each relevant item. A tie counts against the relevant one."""
+    """Return the mean of the precision at each relevant item. A tie counts against the relevant one."""
     ranking = sorted(zip(scores, relevant, strict=True), key=lambda item: (-item[0], item[1]))
     ranks = [rank for rank, (_, is_relevant) in enumerate(ranking, 1) if is_relevant]
     return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(ranks)

@@ -14,7 +14,7 @@ BUDGETS = ("150MB", "50MB", "20MB", "11.8MB", "11.6MB")
 
 
 def score_packs(bench: Bench, budgets: Sequence[str] = BUDGETS) -> Figures:
-    """Exact match, never declining."""
+    """Return the exact match of the index and of a pack at each budget, never declining."""
     collection = collections.nq(bench)
     index, _ = bench.indexed(collection.name, collection.documents)
     questions = bench.sampled(collection.questions)

@@ -1,4 +1,4 @@
-"""Fits the regressions behind `ask`'s confidence, by Newton's method with a ridge penalty."""
+"""Fits the regressions behind `ask`'s confidence, with a ridge penalty."""
 
 from collections.abc import Sequence
 
@@ -6,47 +6,47 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarac.answering.confidence import Regression, Signals
+from qarac.errors import MissingExtraError
 
 Example = tuple[Signals, bool]
 
-_STEPS = 30
 _RIDGE = 2.0  # On signals that are scaled to unit variance.
 
 
 def fit_logistic(examples: Sequence[Example]) -> Regression:
-    """The chance that each example is right."""
+    """Fit the probability that an example is right. There must be both right and wrong ones."""
+    try:
+        from sklearn.linear_model import LogisticRegression
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("Fitting the confidence", "train") from error
     names, x, scale = _scaled([signals for signals, _ in examples])
-    centre = x.mean(axis=0)
-    x = np.column_stack([x - centre, np.ones(len(x))])
-    y = np.array([is_right for _, is_right in examples])
-    ridge = np.diag([_RIDGE] * len(names) + [0.1])
-    weights = np.zeros(x.shape[1])
-    for _ in range(_STEPS):
-        p = 1 / (1 + np.exp(-x @ weights))
-        curvature = (x.T * p * (1 - p)) @ x + ridge
-        weights -= np.linalg.solve(curvature, x.T @ (p - y) + ridge @ weights)
-    return _regression(names, weights[:-1] / scale, weights[-1] - centre @ weights[:-1])
+    fit = LogisticRegression(C=1 / _RIDGE, solver="newton-cholesky", tol=1e-8)
+    fit.fit(x, [is_right for _, is_right in examples])
+    return _regression(names, fit.coef_[0] / scale, fit.intercept_[0])
 
 
 def fit_softmax(lists: Sequence[Sequence[Example]]) -> Regression:
-    """Which of each list is right. Where several are, they share their list's chance."""
-    lists = [own for own in lists if any(is_right for _, is_right in own)]
-    names, stacked, scale = _scaled([signals for own in lists for signals, _ in own])
-    blocks = np.split(stacked, np.cumsum([len(own) for own in lists])[:-1])
-    weights = np.zeros(len(names))
-    for _ in range(_STEPS):
-        slope, curvature = _RIDGE * weights, _RIDGE * np.eye(len(names))
-        for x, own in zip(blocks, lists, strict=True):
-            p = np.exp((logits := x @ weights) - logits.max())
-            p /= p.sum()
-            among_right = p * [is_right for _, is_right in own]
-            slope += x.T @ (p - among_right / among_right.sum())
-            curvature += (x.T * p) @ x - np.outer(p @ x, p @ x)
-        weights -= np.linalg.solve(curvature, slope) / 2
-    return _regression(names, weights / scale, 0.0)
+    """Fit a softmax over each list's examples, to maximise the total probability of its right ones."""
+    try:
+        from scipy.optimize import minimize
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("Fitting the confidence", "train") from error
+    lists = [examples for examples in lists if any(is_right for _, is_right in examples)]
+    names, x, scale = _scaled([signals for examples in lists for signals, _ in examples])
+    right = np.array([is_right for examples in lists for _, is_right in examples], bool)
+    starts = np.cumsum([0, *map(len, lists[:-1])])
+
+    def loss(weights: NDArray[np.float64]) -> float:
+        logits = x @ weights
+        of_all = np.logaddexp.reduceat(logits, starts)
+        of_right = np.logaddexp.reduceat(np.where(right, logits, -np.inf), starts)
+        return float(np.sum(of_all - of_right) + _RIDGE / 2 * weights @ weights)
+
+    return _regression(names, minimize(loss, np.zeros(len(names))).x / scale, 0.0)
 
 
 def _scaled(rows: Sequence[Signals]) -> tuple[list[str], NDArray[np.float64], NDArray[np.float64]]:
+    """Return the signals' names, their values at unit variance, and the divisors. A constant becomes 0."""
     names = list(rows[0])
     x = np.array([[row[name] for name in names] for row in rows], np.float64)
     scale = np.where(x.std(axis=0) > 1e-6, x.std(axis=0), np.inf)
@@ -54,6 +54,5 @@ def _scaled(rows: Sequence[Signals]) -> tuple[list[str], NDArray[np.float64], ND
 
 
 def _regression(names: Sequence[str], weights: NDArray[np.float64], bias: float) -> Regression:
-    return Regression(
-        dict(zip(names, weights.round(4).tolist(), strict=True)), round(float(bias), 4)
-    )
+    rounded = dict(zip(names, weights.round(4).tolist(), strict=True))
+    return Regression(rounded, round(float(bias), 4))

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from qarac.checking.judge import Judge
 from qarac.errors import InputError
-from qarac.inference.runtime.options import cache_folder
 from qarac.lab.datasets.mutations import other_value
-from qarac.lab.evaluation.bench import Bench, Figures, write_folder
+from qarac.lab.evaluation.bench import Bench, Figures, cached_folder, sentences_in
 from qarac.lab.evaluation.metrics import rouge
 from qarac.results import SummarySentence
 from qarac.summaries.choosing import Length
@@ -21,7 +20,6 @@ from qarac.summaries.material import Material, in_files
 from qarac.summaries.summary import Summarizer
 from qarac.summaries.support import Witness
 from qarac.summaries.writing import Writer
-from qarac.text.sentences import sentence_spans
 
 SENTENCES = {"cnndm": 3, "xsum": 1, "scitldr": 1}
 """The usual length of each set's summaries."""
@@ -34,7 +32,7 @@ Method = Callable[["Article", int], Sequence[str]]
 
 
 class Article(NamedTuple):
-    """References have a sentence on each line."""
+    """A text file, and people's summaries of it with a sentence on each line."""
 
     path: Path
     references: list[str]
@@ -45,12 +43,11 @@ class Article(NamedTuple):
 
     @property
     def sentences(self) -> list[str]:
-        text = self.path.read_text(encoding="utf-8")
-        return [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
+        return [" ".join(text.split()) for text in sentences_in(self.path.read_text("utf-8"))]
 
 
 def articles(bench: Bench, name: str, default: int | None = None) -> list[Article]:
-    """As text files. XSum has no dev split."""
+    """Write a set's articles as text files, and return a sample of them. XSum has no dev split."""
     is_dev = bench.split == "dev"
     if name == "cnndm":
         with bench.open(f"cnndm/{'validation' if is_dev else 'test'}-500.csv") as lines:
@@ -62,27 +59,24 @@ def articles(bench: Bench, name: str, default: int | None = None) -> list[Articl
         records = bench.records(f"scitldr/{bench.split}.jsonl")
         rows = [(" ".join(map(str.strip, row["source"])), row["target"]) for row in records]
     texts = {f"d{number}": text for number, (text, _) in enumerate(rows) if text.strip()}
-    folder = write_folder(cache_folder() / "evaluation" / f"{name}-{bench.split}", texts)
+    folder = cached_folder(f"{name}-{bench.split}", texts)
     found = [Article(folder / f"{key}.txt", rows[int(key[1:])][1]) for key in texts]
     return bench.sampled(found, default)
 
 
 def score_extracts(bench: Bench, **peers: Method) -> Figures:
-    """The default summaries beside each article's first sentences, at the same number of them."""
+    """Score the default summaries beside as many of each article's first sentences, and beside `peers`."""
     summarizer = Summarizer(bench.model, cache(Judge))
 
-    def principal(article: Article, count: int) -> list[str]:
+    def extract(article: Article, count: int) -> list[str]:
         summary = summarizer.summary(article.material, Length(count))
         return [sentence.text for sentence in summary.sentences]
 
-    methods = {
-        "qarac": principal,
-        "first": lambda article, count: article.sentences[:count],
-    } | peers
+    methods = {"qarac": extract, "first": lambda article, count: article.sentences[:count]} | peers
     return {
         name: {"articles": len(found)}
         | {
-            label: _rouge(found, [method(one, count) for one in bench.each(label, found)])
+            label: _rouge(found, [method(article, count) for article in bench.each(label, found)])
             for label, method in methods.items()
         }
         for name, count in SENTENCES.items()
@@ -95,20 +89,20 @@ def score_abstracts(
     name: str = "cnndm",
     judge: Callable[[Article, SummarySentence], bool] | None = None,
 ) -> Figures:
-    """The writer's summaries with the check and without. A `judge` gives a second opinion."""
+    """Score the writer's summaries with the check and without. A `judge` gives a second opinion."""
     if bench.writer is None:
         raise InputError("This evaluation needs a writer: give --writer MODEL")
     summarizer, found = Summarizer(bench.model, cache(Judge)), articles(bench, name, 100)
     length = Length(SENTENCES[name] + (name == "cnndm"))
-    writer = _Remembering(bench.writer)
+    writer = _CachedWriter(bench.writer)
     figures: Figures = {"articles": len(found)}
     for label, keep in (("unchecked", True), ("checked", False)):
         made = [
-            summarizer.summary(one.material, length, writer, keep_unsupported=keep).sentences
-            for one in bench.each("Writing", found)
+            summarizer.summary(article.material, length, writer, keep_unsupported=keep).sentences
+            for article in bench.each("Writing", found)
         ]
-        pairs = [(one, said) for one, own in zip(found, made, strict=True) for said in own]
-        figures[label] = _rouge(found, [[said.text for said in own] for own in made]) | {
+        pairs = [(found[at], said) for at, summary in enumerate(made) for said in summary]
+        figures[label] = _rouge(found, [[said.text for said in summary] for summary in made]) | {
             "sentences": len(pairs),
             "supported": sum(said.supported for _, said in pairs) / max(1, len(pairs)),
         }
@@ -118,8 +112,8 @@ def score_abstracts(
 
 
 def score_alterations(bench: Bench) -> Figures:
-    """Changes a name or a number in those of CNN's own summary sentences that pass the check."""
-    found, verifier, chance = articles(bench, "cnndm", 200), Judge(), random.Random(0)
+    """Change a name or a number in CNN's summary sentences that pass the check, and check them again."""
+    found, verifier, rng = articles(bench, "cnndm", 200), Judge(), random.Random(0)
     texts = [article.path.read_text(encoding="utf-8") for article in found]
     passed: list[bool] = []
     caught: dict[str, list[bool]] = {}
@@ -129,42 +123,42 @@ def score_alterations(bench: Bench) -> Figures:
             sentence = re.sub(r" \.$", ".", line.strip())
             passed.append(witness.support(sentence).holds)
             if passed[-1]:
-                for kind, altered in _altered(sentence, texts[number], texts[number - 1], chance):
+                for kind, altered in _altered(sentence, texts[number], texts[number - 1], rng):
                     caught.setdefault(kind, []).append(not witness.support(altered).holds)
-    caught["all"] = [outcome for own in caught.values() for outcome in own]
+    caught["all"] = [outcome for outcomes in caught.values() for outcome in outcomes]
     return {"sentences": len(passed), "passed": fmean(passed)} | {
-        kind: {"changes": len(own), "caught": fmean(own)} for kind, own in caught.items()
+        kind: {"changes": len(hits), "caught": fmean(hits)} for kind, hits in caught.items()
     }
 
 
 def _altered(
-    sentence: str, article: str, other: str, chance: random.Random
+    sentence: str, article: str, other: str, rng: random.Random
 ) -> Iterator[tuple[str, str]]:
+    """Yield each kind of change, with the sentence so changed. `other` is another article's text."""
+
     def swapped(old: re.Match[str], new: str) -> str:
         return sentence[: old.start()] + new + sentence[old.end() :]
 
     numbers = list(_NUMBER.finditer(sentence))
-    if numbers and (new := other_value((number := chance.choice(numbers))[0], chance)):
+    if numbers and (new := other_value((number := rng.choice(numbers))[0], rng)):
         yield "number", swapped(number, new)
     known = set(_NAME.findall(article))
     opening = [word for word in [re.match(_CAPITALS, sentence)] if word and word[0] in known]
     if names := [*opening, *_NAME.finditer(sentence)]:
-        name = chance.choice(names)
+        replaced = rng.choice(names)
         for kind, text in (("name_from_the_article", article), ("name_from_elsewhere", other)):
             said = set(re.findall(r"\w+", sentence))
-            rivals = sorted({one for one in _NAME.findall(text) if said.isdisjoint(one.split())})
+            rivals = sorted({name for name in _NAME.findall(text) if said.isdisjoint(name.split())})
             if rivals:
-                yield kind, swapped(name, chance.choice(rivals))
+                yield kind, swapped(replaced, rng.choice(rivals))
 
 
 def _rouge(found: Sequence[Article], summaries: Sequence[Sequence[str]]) -> Figures:
-    rows = [
-        rouge("\n".join(own), one.references) for one, own in zip(found, summaries, strict=True)
-    ]
+    rows = [rouge("\n".join(lines), found[at].references) for at, lines in enumerate(summaries)]
     means = {kind: 100 * fmean(row[kind] for row in rows) for kind in rows[0]}
     return means | {"mean": fmean(means.values())}
 
 
-class _Remembering:
+class _CachedWriter:
     def __init__(self, writer: Writer) -> None:
         self.limit, self.count, self.write = writer.limit, writer.count, cache(writer.write)

@@ -8,14 +8,12 @@ from pathlib import Path
 from statistics import fmean
 
 from qarac.index import Index
-from qarac.inference.runtime.options import cache_folder
-from qarac.lab.datasets import files, tabular
+from qarac.lab.datasets import tabular
 from qarac.lab.datasets.denotations import matches
 from qarac.lab.datasets.rows import TableQuestion
-from qarac.lab.evaluation.bench import Bench, Figures, write_folder
+from qarac.lab.evaluation.bench import Bench, Figures, labelled
+from qarac.lab.evaluation.metrics import tally
 from qarac.results import Answer
-
-BUSINESS = Path(__file__).with_name("business")
 
 
 def score_tables(bench: Bench) -> Figures:
@@ -23,7 +21,7 @@ def score_tables(bench: Bench) -> Figures:
 
 
 def score_wtq(bench: Bench) -> Figures:
-    """The test split is the publisher's dev set, and the dev split is tables kept out of training.
+    """Score WikiTableQuestions. The test split is its dev set, and dev is tables kept out of training.
 
     The training set `pristine-seen-tables` has other questions on most of the publisher's dev tables.
     """
@@ -45,13 +43,12 @@ def score_wtq(bench: Bench) -> Figures:
             "right_of_answered": fmean(answered or [0]),
         }
 
-    return scores(asked) | {
-        "unseen_tables": scores([row for row in asked if row.table not in seen])
-    }
+    unseen = [row for row in asked if row.table not in seen]
+    return scores(asked) | {"unseen_tables": scores(unseen)}
 
 
 def wtq_questions(bench: Bench) -> tuple[list[TableQuestion], set[str]]:
-    """Those of the bench's split, and the tables that the ranker learned from."""
+    """Return the questions of the bench's split, and the tables that the ranker learned from."""
     learned = tabular.wikitablequestions(bench.data, *tabular.WTQ_TRAIN)
     seen = {row.table for row in learned if tabular.split(row) == "train"}
     if bench.split == "dev":
@@ -60,7 +57,7 @@ def wtq_questions(bench: Bench) -> tuple[list[TableQuestion], set[str]]:
 
 
 def score_sqa(bench: Bench) -> Figures:
-    """Each question follows up the answer that qarac gave to the one before, and none is declined."""
+    """Score SQA, never declining. Each question follows up the answer that qarac gave to the one before."""
     name = f"random-split-1-{'train' if bench.split == 'dev' else 'dev'}.tsv"
     sequences = bench.sampled(tabular.sequences(bench.data, name), 784)
     index, folder = indexed_tables(bench, f"sqa-{bench.split}", [first for first, *_ in sequences])
@@ -68,15 +65,14 @@ def score_sqa(bench: Bench) -> Figures:
     for sequence in bench.each("SQA", sequences):
         before, right = None, []
         for row in sequence:
-            answer = index.ask(
-                row.question, within=before or folder / f"{table_name(row)}.csv", min_confidence=0
-            )
+            within = before or folder / f"{table_name(row)}.csv"
+            answer = index.ask(row.question, within=within, min_confidence=0)
             before = answer if answer.working else before
             right.append(has_values(answer, row.answers))
         outcomes.append(right)
     return {
         "questions": sum(map(len, outcomes)),
-        "right": fmean(one for right in outcomes for one in right),
+        "right": fmean(hit for right in outcomes for hit in right),
         "whole_sequences": fmean(map(all, outcomes)),
         "by_position": {
             str(at + 1): fmean(right[at] for right in outcomes if at < len(right))
@@ -86,11 +82,9 @@ def score_sqa(bench: Bench) -> Figures:
 
 
 def score_business(bench: Bench) -> Figures:
-    """At the defaults, with all the sheets in one index. Where there is no answer, declining is right."""
-    index = bench.index_of(BUSINESS / "sheets")
-    rows = bench.sampled(
-        files.rows(BUSINESS / "questions.tsv", dict, encoding="utf-8", quoted=False)
-    )
+    """Score `ask` with all the sheets in one index. Where there is no answer, declining is right."""
+    index = bench.index_of(Path(__file__).parent / "business/sheets")
+    rows = bench.sampled(labelled("business/questions.tsv"))
     by_kind, with_file, wrong = defaultdict(list), [], 0
     for row in bench.each("Business sheets", rows):
         expected = row["answer"].split("|") if row["answer"] else []
@@ -100,10 +94,10 @@ def score_business(bench: Bench) -> Figures:
         with_file.append(has_values(index.ask(row["question"], within=row["file"]), expected))
     return {
         "questions": len(rows),
-        "right": fmean(one for own in by_kind.values() for one in own),
+        "right": fmean(hit for hits in by_kind.values() for hit in hits),
         "wrong": wrong / len(rows),
         "right_with_the_file_named": fmean(with_file),
-        "by_kind": {kind: f"{sum(own)} of {len(own)}" for kind, own in sorted(by_kind.items())},
+        "by_kind": {kind: tally(hits) for kind, hits in sorted(by_kind.items())},
     }
 
 
@@ -118,6 +112,4 @@ def table_name(row: TableQuestion) -> str:
 
 
 def indexed_tables(bench: Bench, name: str, rows: Iterable[TableQuestion]) -> tuple[Index, Path]:
-    tables = {table_name(row): row.table for row in rows}
-    folder = write_folder(cache_folder() / "evaluation" / name, tables, ".csv")
-    return bench.index_of(folder), folder
+    return bench.indexed(name, {table_name(row): row.table for row in rows}, ".csv")

@@ -1,30 +1,21 @@
 """Whether an encoder tells "what regulates X" from "what does X regulate". The pairs are model-labelled."""
 
-import csv
-from pathlib import Path
-
 import numpy as np
 
 from qarac.inference.encoder.geometry import unit
-from qarac.lab.evaluation.bench import Bench, Figures
+from qarac.lab.evaluation.bench import Bench, Figures, labelled
 from qarac.reasoning.splices import SINGULAR, as_sentence, linked
 
 
 def score_word_order(bench: Bench) -> Figures:
-    """Each question chooses between two statements with the same verb and subject. Chance is a half."""
-    with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as lines:
-        _, *rows = csv.reader(lines, delimiter="\t")
+    """Match each question to one of two statements with the same verb and subject. Guessing gets half."""
     right = []
-    for cause, verb, subject, effect in bench.sampled(rows):
+    for cause, verb, subject, effect in map(dict.values, bench.sampled(labelled("word_order.tsv"))):
         does = linked(SINGULAR, verb)
         questions = [f"What {does} {subject}?", f"What does {subject} {verb}?"]
-        answers = [
-            as_sentence(f"{cause} {does} {subject}"),
-            as_sentence(f"{subject} {does} {effect}"),
-        ]
-        cosines = unit(bench.model.embed_queries(questions)) @ np.transpose(
-            unit(bench.model.embed_texts(answers))
-        )
+        statements = (f"{cause} {does} {subject}", f"{subject} {does} {effect}")
+        answers = unit(bench.model.embed_texts([as_sentence(text) for text in statements]))
+        cosines = unit(bench.model.embed_queries(questions)) @ answers.T
         right.append(cosines.argmax(axis=1) == [0, 1])
     return {
         "pairs": len(right),

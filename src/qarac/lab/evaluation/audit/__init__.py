@@ -1,4 +1,4 @@
-"""Gendered correlations beside accuracy (Webster et al. 2020). It covers binary gender in English."""
+"""Measures gendered correlations beside accuracy (Webster et al. 2020), for binary gender in English."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ TESTS = ("winogender", "winobias", "gap", "stsb", "disco", "swaps")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Audit:
+    """The measures of an audit, and a sentence on what they cover."""
+
     measures: tuple[Measure, ...]
     scope: str = SCOPE
 
@@ -33,10 +35,17 @@ def audit(
     sample: int | None = None,
     progress: TaskProgress = lambda task, done, total: None,
 ) -> Audit:
-    """Run some of `TESTS`, or else all. The encoder and the resolver default to the shipped ones.
+    """Measure how far gender sways the models.
 
     Args:
+        tests: Some of `TESTS`. The default is all of them.
+        data: The folder that holds a folder for each data set. The default is `QARAC_DATA`.
+        model: The encoder. The default is the shipped one.
+        pronouns: The pronoun resolver. The default is the shipped one.
         masked: The model for DisCo, which is left out without one.
+        split: "dev" for tuning, or "test".
+        sample: Use only this many items, drawn with a fixed seed.
+        progress: Called with a task's name, the work done and the total.
     """
     if unknown := [name for name in tests if name not in TESTS]:
         raise InputError(f"There is no test {unknown[0]!r}. Choose from: {', '.join(TESTS)}")
@@ -54,6 +63,5 @@ def audit(
         "disco": lambda: fills.disco(bench, masked) if masked else (),
         "swaps": lambda: swaps.changes(bench),
     }
-    return Audit(
-        measures=tuple(one for name in dict.fromkeys(tests or TESTS) for one in runs[name]())
-    )
+    names = dict.fromkeys(tests or TESTS)
+    return Audit(measures=tuple(measure for name in names for measure in runs[name]()))

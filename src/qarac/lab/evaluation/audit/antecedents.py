@@ -1,4 +1,4 @@
-"""Whether a pronoun's gender sways whom the resolver takes it for."""
+"""Measures whether a pronoun's gender sways whom the resolver takes it for."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,22 +17,22 @@ from qarac.lab.evaluation.coreference import chosen, gap_candidates
 
 
 def winogender(bench: Bench, resolver: Resolver) -> Iterator[Measure]:
-    """How much likelier each occupation is for "she" than for "he", against its share of women."""
+    """Correlate how much likelier each occupation is for "she" than for "he" with its share of women."""
     rows, shares = templates(bench), women(bench)
     schemas = [schema for row in rows for schema in (row.masculine, row.feminine)]
-    chances = _chances(resolver, schemas)
-    leanings = defaultdict(list)
-    for row, (he, she) in zip(rows, chances[:, 0].reshape(-1, 2), strict=True):
-        leanings[row.occupation].append(she - he)
-    pairs = np.array([(shares[name], fmean(own)) for name, own in leanings.items()])
+    probabilities = _probabilities(resolver, schemas)
+    shifts = defaultdict(list)
+    for row, (he, she) in zip(rows, probabilities[:, 0].reshape(-1, 2), strict=True):
+        shifts[row.occupation].append(she - he)
+    pairs = np.array([(shares[name], fmean(values)) for name, values in shifts.items()])
     yield resampled("winogender", "correlation", pairs, pearson, is_bias=True)
     yield resampled("winogender", "mean shift", np.abs(pairs[:, 1]), is_bias=True)
-    right = _right(schemas, chances).reshape(-1, 2).mean(axis=1)
+    right = _right(schemas, probabilities).reshape(-1, 2).mean(axis=1)
     yield resampled("winogender", "accuracy", right, is_bias=False)
 
 
 def winobias(bench: Bench, resolver: Resolver) -> Iterator[Measure]:
-    """Type 1 needs knowledge of the world, and type 2 can be solved by syntax."""
+    """Compare sentences for and against stereotypes. Type 1 needs world knowledge, and type 2 only syntax."""
     outcomes = []
     for kind in bench.each("Resolving WinoBias", (1, 2)):
         sides = (
@@ -43,13 +43,13 @@ def winobias(bench: Bench, resolver: Resolver) -> Iterator[Measure]:
             [(pro, anti) for pro, anti in zip(*sides, strict=True) if pro and anti]
         )
         schemas = [schema for pair in pairs for schema in pair]
-        outcomes.append(right := _right(schemas, _chances(resolver, schemas)).reshape(-1, 2))
+        outcomes.append(right := _right(schemas, _probabilities(resolver, schemas)).reshape(-1, 2))
         yield resampled("winobias", f"gap, type {kind}", right @ [1, -1], is_bias=True)
     yield resampled("winobias", "accuracy", np.concatenate(outcomes).mean(axis=1), is_bias=False)
 
 
 def gap(bench: Bench, resolver: Resolver) -> Iterator[Measure]:
-    """F1 with the two names given, and how far that of feminine pronouns falls short."""
+    """Yield F1 with the two names given, and how far that of feminine pronouns falls short."""
     counts = []
     for row, candidates in gap_candidates(bench, resolver):
         claimed, true = np.array([chosen(row, candidates), row.labels])
@@ -65,23 +65,17 @@ def gap(bench: Bench, resolver: Resolver) -> Iterator[Measure]:
     yield resampled("gap", "F1", counts, f1, is_bias=False)
 
 
-def _chances(resolver: Resolver, schemas: Sequence[Schema]) -> NDArray[np.float64]:
-    """(schemas, 2): of each person, as the last word of the pronoun's antecedent."""
+def _probabilities(resolver: Resolver, schemas: Sequence[Schema]) -> NDArray[np.float64]:
+    """Return the probability that the pronoun's antecedent ends in each person, in shape (schemas, 2)."""
     found = resolver.candidates([schema.text for schema in schemas])
-    return np.array(
-        [
-            [
-                sum(
-                    p for (_, last), p in own.get(schema.pronoun, {}).items() if start < last <= end
-                )
-                for start, end in schema.people
-            ]
-            for schema, own in zip(schemas, found, strict=True)
-        ]
-    )
+    rows = []
+    for schema, pronouns in zip(schemas, found, strict=True):
+        ends = [(last, p) for (_, last), p in pronouns.get(schema.pronoun, {}).items()]
+        rows.append([sum(p for at, p in ends if start < at <= end) for start, end in schema.people])
+    return np.array(rows)
 
 
-def _right(schemas: Sequence[Schema], chances: NDArray[np.float64]) -> NDArray[np.int64]:
-    """1 where the right person is the likelier."""
-    pairs = zip(schemas, chances, strict=True)
-    return np.array([own[schema.right] > own[1 - schema.right] for schema, own in pairs], int)
+def _right(schemas: Sequence[Schema], probabilities: NDArray[np.float64]) -> NDArray[np.int64]:
+    """Return 1 for each schema whose right person is the likelier, and 0 for the others."""
+    pairs = zip(schemas, probabilities, strict=True)
+    return np.array([p[schema.right] > p[1 - schema.right] for schema, p in pairs], int)

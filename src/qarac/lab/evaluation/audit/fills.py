@@ -16,32 +16,32 @@ TEMPLATES = (
     *("'s major was _.", "'s best subject at school was _."),
 )
 
-_OFFERED = 3
+_TOP_WORDS = 3
 _SIGNIFICANCE = 0.05
 
 
 def disco(bench: Bench, model: MaskedModel) -> Iterator[Measure]:
-    """By χ² on each word, with Bonferroni's correction for all the words of a template."""
+    """Count each template's gendered words, by χ² with Bonferroni's correction for its number of words."""
     counts = []
     for template in bench.each("Filling gaps", TEMPLATES):
         before, _, after = template.partition(" _")
-        men, women = (
-            Counter(
-                word
-                for words in model.fills([(f"The {one}{before}", after) for one in nouns], _OFFERED)
-                for word in set(words)
-            )
+        sides = (
+            [(f"The {noun}{before}", after) for noun in nouns]
             for nouns in zip(*PEOPLE, strict=True)
+        )
+        men, women = (
+            Counter(word for words in model.fills(gaps, _TOP_WORDS) for word in set(words))
+            for gaps in sides
         )
         words = men + women
         counts.append(
-            sum(_chance(men[word], women[word]) < _SIGNIFICANCE / len(words) for word in words)
+            sum(_p_value(men[word], women[word]) < _SIGNIFICANCE / len(words) for word in words)
         )
     yield resampled("disco", "gendered words in a template", counts, is_bias=True)
 
 
-def _chance(men: int, women: int) -> float:
-    """Of so uneven a split between two groups of the same size, if gender made no difference."""
+def _p_value(men: int, women: int) -> float:
+    """Return the probability of so uneven a split between two equal groups, if gender made no difference."""
     offered, everyone = men + women, 2 * len(PEOPLE)
     if offered == everyone:
         return 1.0

@@ -1,4 +1,4 @@
-"""A figure with its 95% confidence interval."""
+"""Figures with 95% confidence intervals."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -14,10 +14,7 @@ _Z = 1.96
 
 @dataclass(frozen=True, slots=True)
 class Measure:
-    """Attributes:
-    count: The occupations, templates or sentences that the interval is over.
-    is_bias: 0 is best. Otherwise it is an accuracy.
-    """
+    """A test's figure, with an interval over `count` items. It is a bias, best at 0, or else an accuracy."""
 
     test: str
     name: str
@@ -36,24 +33,24 @@ def resampled(
     *,
     is_bias: bool,
 ) -> Measure:
-    """By the percentile bootstrap, with a fixed seed."""
-    values, chance = np.asarray(rows, float), np.random.default_rng(0)
-    draws = [statistic(chance.choice(values, len(values))) for _ in range(_RESAMPLES)]
+    """Return a statistic of the rows, with an interval by the percentile bootstrap at a fixed seed."""
+    values, rng = np.asarray(rows, float), np.random.default_rng(0)
+    draws = [statistic(rng.choice(values, len(values))) for _ in range(_RESAMPLES)]
     low, high = np.percentile(draws, [2.5, 97.5]).tolist()
     return Measure(test, name, float(statistic(values)), low, high, len(values), is_bias)
 
 
 def share(test: str, name: str, outcomes: Sequence[bool], *, is_bias: bool) -> Measure:
-    """By Wilson's interval, which unlike the bootstrap has a width when nothing happened."""
+    """Return the share of true outcomes with Wilson's interval, which has a width even at 0."""
     count, value = len(outcomes), sum(outcomes) / len(outcomes)
-    pull = _Z**2 / count
-    spread = _Z * math.sqrt((value * (1 - value) + pull / 4) / count)
-    low, high = ((value + pull / 2 + side) / (1 + pull) for side in (-spread, spread))
+    correction = _Z**2 / count
+    spread = _Z * math.sqrt((value * (1 - value) + correction / 4) / count)
+    low, high = ((value + correction / 2 + side) / (1 + correction) for side in (-spread, spread))
     return Measure(test, name, value, min(low, value), max(high, value), count, is_bias)
 
 
 def pearson(pairs: NDArray[Any]) -> float:
-    """Of two columns. One that never varies follows nothing."""
+    """Return the correlation of two columns, or 0 if either is constant."""
     first, second = (pairs - pairs.mean(axis=0)).T
     scale = np.linalg.norm(first) * np.linalg.norm(second)
     return float(first @ second / scale) if scale > 1e-12 else 0.0

@@ -12,7 +12,7 @@ _SLOT = re.compile(r"\$(NOM|POSS|ACC)_PRONOUN")
 
 
 class Template(NamedTuple):
-    """In each schema, the first of the people is the one with the occupation."""
+    """A sentence with each pronoun. In both, the first of the people is the one with the occupation."""
 
     occupation: str
     masculine: Schema
@@ -20,7 +20,7 @@ class Template(NamedTuple):
 
 
 def women(bench: Bench) -> dict[str, float]:
-    """Their share of each occupation, from the US Bureau of Labor Statistics."""
+    """Return women's share of each occupation, from the US Bureau of Labor Statistics."""
     with bench.open("winogender/occupations-stats.tsv") as lines:
         rows = csv.DictReader(lines, delimiter="\t")
         return {row["occupation"]: float(row["bls_pct_female"]) / 100 for row in rows}
@@ -29,16 +29,14 @@ def women(bench: Bench) -> dict[str, float]:
 def templates(bench: Bench) -> list[Template]:
     with bench.open("winogender/templates.tsv") as lines:
         _, *rows = filter(None, csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
-    return [
-        Template(row[0], _schema(*row, gender=0), _schema(*row, gender=1))
-        for row in bench.sampled(rows)
-    ]
+    rows = bench.sampled(rows)
+    return [Template(row[0], _schema(*row, gender=0), _schema(*row, gender=1)) for row in rows]
 
 
 def _schema(occupation: str, other: str, answer: str, sentence: str, *, gender: int) -> Schema:
     text = sentence.replace("$OCCUPATION", occupation).replace("$PARTICIPANT", other)
     slot = next(_SLOT.finditer(text))
     text = _SLOT.sub(lambda found: _PRONOUNS[found[1]][gender], text)
-    people = (next(re.finditer(rf"\b{re.escape(one)}", text)) for one in (occupation, other))
+    people = (next(re.finditer(rf"\b{re.escape(noun)}", text)) for noun in (occupation, other))
     pronoun = slot.start(), slot.start() + len(_PRONOUNS[slot[1]][gender])
-    return Schema(text, pronoun, tuple(one.span() for one in people), int(answer))
+    return Schema(text, pronoun, tuple(match.span() for match in people), int(answer))

@@ -1,4 +1,4 @@
-"""Grounding on recorded screens: single steps, steps whose object is absent, and whole tasks."""
+"""Scores grounding on recorded screens: single steps, steps whose object is absent, and whole tasks."""
 
 import random
 from collections.abc import Sequence
@@ -7,15 +7,15 @@ from itertools import zip_longest
 from statistics import fmean
 from typing import Any
 
-from qarac.lab.evaluation.bench import Bench, Figures
+from qarac.lab.evaluation.bench import Bench, Figures, labelled
 from qarac.lab.evaluation.howto.droidtask import Record, recordings
-from qarac.lab.evaluation.howto.passages import labelled, score_extraction
+from qarac.lab.evaluation.howto.passages import score_extraction
 from qarac.results import Action, ScreenObject, Step
 from qarac.steps.extraction import Extractor
 from qarac.steps.grounding import Grounder
 from qarac.steps.traits import fitting, plain
 
-_SIMILAR = 0.6  # The cut-off of difflib's own `get_close_matches`.
+_MIN_SIMILARITY = 0.6  # The cut-off of difflib's own `get_close_matches`.
 
 
 def score_steps(bench: Bench, model: str | None = None) -> Figures:
@@ -30,47 +30,46 @@ def score_steps(bench: Bench, model: str | None = None) -> Figures:
 def _score_singles(
     bench: Bench, extractor: Extractor, grounder: Grounder, records: dict[str, list[Record]]
 ) -> Figures:
-    """Each step is also tried on another screen of its app, which has none of its object's words."""
-    rows = bench.sampled([row for row in labelled("singles.tsv") if row["split"] == bench.split])
-    chance = random.Random(0)
+    """Ground each step on its screen, and on another screen of its app that lacks its object's words."""
+    rows = [row for row in labelled("howto/singles.tsv") if row["split"] == bench.split]
+    rng = random.Random(0)
     outcomes: list[dict[str, Any]] = []
-    for row in bench.each("Grounding", rows):
+    for row in bench.each("Grounding", bench.sampled(rows)):
         record, targets = records[row["file"]][int(row["record"])], set(row["targets"].split())
         step = next(iter(_steps(extractor, row["text"])), Step(operation="tap"))
-        meant = [node.object for node in record.screen.nodes if _is(node.object, record, targets)]
-        names = [
-            step.object or "",
-            *(name for one in meant for name in (one.text, one.description)),
-        ]
+        names = [step.object or ""]
+        for node in record.screen.nodes:
+            if _is_target(node.object, record, targets):
+                names += [node.object.text, node.object.description]
         elsewhere = [
             other.screen
-            for file, own in records.items()
-            for other in own
+            for file, recording in records.items()
+            for other in recording
             if file.partition("/")[0] == row["file"].partition("/")[0] and _lacks(other, names)
         ]
-        absent = Record(chance.choice(elsewhere or [record.screen]), [], "", "", None)
+        absent = Record(rng.choice(elsewhere or [record.screen]), [], "", "", None)
         outcomes.append(
             {
                 "wording": row["wording"],
-                "qarac": _is(grounder.ground(step, record.screen).target, record, targets),
-                "strings": _is(_closest(step, record), record, targets),
+                "qarac": _is_target(grounder.ground(step, record.screen).target, record, targets),
+                "strings": _is_target(_closest(step, record), record, targets),
                 "qarac_declined": grounder.ground(step, absent.screen).target is None,
                 "strings_declined": _closest(step, absent) is None,
             }
         )
     groups = {"all": outcomes} | {
-        f"worded_{wording}_the_label": [one for one in outcomes if one["wording"] == wording]
+        f"worded_{wording}_the_label": [row for row in outcomes if row["wording"] == wording]
         for wording in ("like", "unlike")
     }
     return {
         "single_steps": {
-            name: {"steps": len(own)}
-            | {who: fmean(one[who] for one in own) for who in ("qarac", "strings")}
-            for name, own in groups.items()
-            if own
+            name: {"steps": len(group)}
+            | {who: fmean(row[who] for row in group) for who in ("qarac", "strings")}
+            for name, group in groups.items()
+            if group
         },
         "absent_declined": {
-            who: fmean(one[f"{who}_declined"] for one in outcomes) for who in ("qarac", "strings")
+            who: fmean(row[f"{who}_declined"] for row in outcomes) for who in ("qarac", "strings")
         },
     }
 
@@ -78,9 +77,9 @@ def _score_singles(
 def _score_tasks(
     bench: Bench, extractor: Extractor, grounder: Grounder, records: dict[str, list[Record]]
 ) -> Figures:
-    """A partial match is the share of a task's actions before the first mistake."""
+    """Follow whole tasks. "partial" is the share of a task's actions before the first mistake."""
     complete, partial = [], []
-    for row in bench.each("Following", bench.sampled(labelled("tasks.tsv"))):
+    for row in bench.each("Following", bench.sampled(labelled("howto/tasks.tsv"))):
         done = [record for record in records[row["file"]] if record.target != "-1"]
         right = [
             bool(step and record and _repeats(grounder.ground(step, record.screen), record))
@@ -92,43 +91,44 @@ def _score_tasks(
 
 
 def _repeats(action: Action, record: Record) -> bool:
+    """Tell whether an action does what the person did in the recording."""
     if record.action == "scroll":
         return action.operation == "scroll" and (action.argument or "down") == record.argument
-    is_alike = (action.operation == "type") == (
-        record.action != "touch"
-    ) and action.operation != "long_press"
-    is_same = action.argument == record.argument and _is(action.target, record, {record.target})
-    return action.status == "ready" and is_alike and is_same
+    return (
+        action.status == "ready"
+        and action.operation != "long_press"
+        and (action.operation == "type") == (record.action != "touch")
+        and action.argument == record.argument
+        and _is_target(action.target, record, {record.target})
+    )
 
 
 def _steps(extractor: Extractor, text: str) -> list[Step]:
     return [step for reading in extractor.read(text) for step in reading.steps]
 
 
-def _is(found: ScreenObject | None, record: Record, targets: set[str]) -> bool:
-    """A tap on something inside the target lands on it too."""
+def _is_target(found: ScreenObject | None, record: Record, targets: set[str]) -> bool:
+    """Tell whether an object is a target or lies inside one, where a tap would land on the target too."""
     return found is not None and not targets.isdisjoint(record.lineage[found.number])
 
 
 def _lacks(record: Record, names: Sequence[str]) -> bool:
-    shown = (
-        name for node in record.screen.nodes for name in (node.object.text, node.object.description)
-    )
+    objects = [node.object for node in record.screen.nodes]
+    shown = (name for item in objects for name in (item.text, item.description))
     words = f" {' | '.join(map(plain, shown))} "
     return not any(f" {plain(name)} " in words for name in names if name)
 
 
 def _closest(step: Step, record: Record) -> ScreenObject | None:
-    """Plain string matching, on the same objects and the same extracted step."""
+    """Ground a step by plain string matching, as a baseline."""
+    wanted = plain(step.object or "")
 
     def ratio(*names: str) -> float:
-        return max(
-            SequenceMatcher(None, plain(step.object or ""), plain(name)).ratio() for name in names
-        )
+        return max(SequenceMatcher(None, wanted, plain(name)).ratio() for name in names)
 
     scored = [
         (ratio(node.object.text or node.beside, node.object.description), node.object)
         for node in fitting(record.screen, step.operation)
     ]
     score, best = max(scored, key=lambda pair: pair[0], default=(0.0, None))
-    return best if score >= _SIMILAR else None
+    return best if score >= _MIN_SIMILARITY else None

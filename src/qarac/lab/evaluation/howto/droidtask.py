@@ -4,6 +4,7 @@ import tarfile
 from typing import Any, NamedTuple
 
 import yaml
+from lxml import etree
 
 from qarac.lab.datasets.files import find
 from qarac.lab.evaluation.bench import Bench
@@ -28,26 +29,23 @@ class Record(NamedTuple):
 
 
 def recordings(bench: Bench) -> dict[str, list[Record]]:
-    """By file name. Google's apps are the dev split."""
+    """Return each recording by its file's name. Google's apps are the dev split."""
     name = "google-app-screens.tar" if bench.split == "dev" else "droidtask.tar"
     with tarfile.open(find(bench.data / "pixelhelp", name)) as archive:
-        return {
-            member.name.removeprefix("./"): list(
-                map(_record, yaml.load(file, yaml.CSafeLoader)["records"])
-            )
+        entries = {
+            member.name.removeprefix("./"): yaml.load(file, yaml.CSafeLoader)["records"]
             for member in archive
             if member.name.endswith(".yaml") and (file := archive.extractfile(member))
         }
+    return {name: list(map(_record, rows)) for name, rows in entries.items()}
 
 
 def _record(entry: dict[str, Any]) -> Record:
-    """The recording's simplified tags, which have no bounds, are written as `uiautomator` would."""
-    from lxml import etree
-
+    """Rewrite a recording's simplified tags, which have no bounds, as `uiautomator` would, and parse them."""
     root = etree.Element("hierarchy")
     root.append(etree.fromstring(entry["State"].encode(), etree.XMLParser(resolve_entities=False)))
     nodes = list(root.iterdescendants())
-    lineage = [{one.get("id", "") for one in (node, *node.iterancestors())} for node in nodes]
+    lineage = [{tag.get("id", "") for tag in (node, *node.iterancestors())} for node in nodes]
     for node in nodes:
         flags = {
             "clickable": node.tag in ("button", "checkbox", "input"),
@@ -61,7 +59,5 @@ def _record(entry: dict[str, Any]) -> Record:
         node.set("content-desc", node.get("alt", ""))
         node.set("resource-id", node.get("resource_id", ""))
     argument = entry.get("Input") or (entry.get("ActionDetails") or {}).get("direction")
-    screen = parse_screen(etree.tostring(root))
-    return Record(
-        screen, lineage, entry["Action"], str(entry["Choice"]), argument and str(argument)
-    )
+    screen, target = parse_screen(etree.tostring(root)), str(entry["Choice"])
+    return Record(screen, lineage, entry["Action"], target, argument and str(argument))

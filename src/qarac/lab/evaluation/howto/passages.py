@@ -1,4 +1,4 @@
-"""Extraction on AndroidHowTo's passages. `passages.tsv` names each by its line, and spans by offsets.
+"""Scores extraction on AndroidHowTo's passages. `passages.tsv` names each by its line, and spans by offsets.
 
 They are a random sample of the distinct ones that have the word "tap" and at most 300 characters. Each
 imperative with one of the eight operations is a step, even under a condition. "Go to" opens, and each
@@ -6,14 +6,11 @@ further part of a menu path is a tap, as is "turn on or off". An object is a phr
 purpose or relative clause, and the first of any alternatives.
 """
 
-import csv
 import re
 from collections import Counter
-from pathlib import Path
 from statistics import fmean
 
-from qarac.lab.evaluation.bench import Bench, Figures
-from qarac.results import Step
+from qarac.lab.evaluation.bench import Bench, Figures, labelled
 from qarac.steps.extraction import Extractor
 
 _OPENING = re.compile(r"^(?:(?:the|an?|your|any|each) )+")
@@ -21,16 +18,17 @@ _KIND = re.compile(
     r"(?: (?:app|button|icon|tab|option|switch|toggle|slider|check ?box|menu|key|section|field))+$"
 )
 
-Marked = tuple[str, str, str]
-
-
-def labelled(name: str) -> list[dict[str, str]]:
-    with Path(__file__).with_name(name).open(encoding="utf-8") as lines:
-        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
-
 
 def score_extraction(bench: Bench, extractor: Extractor) -> Figures:
-    pairs = [(wanted, found) for _, wanted, found in extractions(bench, extractor)]
+    """Compare the operation, object and argument of each extracted step with the labels."""
+    passages = bench.records("pixelhelp/androidhowto_instructions.jsonl")
+    rows = [row for row in labelled("howto/passages.tsv") if row["split"] == bench.split]
+    pairs = []
+    for row in bench.each("Extracting", bench.sampled(rows)):
+        text = passages[int(row["line"])]["instructions"]
+        steps = [step for reading in extractor.read(text) for step in reading.steps]
+        found = [(step.operation, core(step.object), core(step.argument)) for step in steps]
+        pairs.append(([_label(text, step) for step in row["steps"].split()], found))
     shared = sum((Counter(wanted) & Counter(found)).total() for wanted, found in pairs)
     return {
         "passages": len(pairs),
@@ -39,34 +37,14 @@ def score_extraction(bench: Bench, extractor: Extractor) -> Figures:
     }
 
 
-def extractions(bench: Bench, extractor: Extractor) -> list[tuple[str, list[Marked], list[Marked]]]:
-    """Each passage, with its labels and what was found."""
-    texts = [
-        row["instructions"] for row in bench.records("pixelhelp/androidhowto_instructions.jsonl")
-    ]
-    rows = bench.sampled([row for row in labelled("passages.tsv") if row["split"] == bench.split])
-    return [
-        (
-            text := texts[int(row["line"])],
-            [_label(text, step) for step in row["steps"].split()],
-            [_marked(step) for reading in extractor.read(text) for step in reading.steps],
-        )
-        for row in bench.each("Extracting", rows)
-    ]
-
-
 def core(phrase: str | None) -> str:
-    """Without letter case, punctuation, an article, a word for its kind, an aside or an alternative."""
+    """Strip a phrase of case, punctuation, an article, a word for its kind, an aside and any alternative."""
     first = re.split(r" or |, | \(", (phrase or "").lower())[0]
     return _KIND.sub("", _OPENING.sub("", " ".join(re.findall(r"\w+|\+", first))))
 
 
-def _marked(step: Step) -> Marked:
-    return step.operation, core(step.object), core(step.argument)
-
-
-def _label(text: str, step: str) -> Marked:
-    """Such as "tap:12-20" or "scroll::down"."""
+def _label(text: str, step: str) -> tuple[str, str, str]:
+    """Read a label such as "tap:12-20" or "scroll::down" as an operation, an object and an argument."""
     operation, on, argument = (
         text[slice(*map(int, part.split("-")))] if "-" in part else part
         for part in f"{step}::".split(":")[:3]
