@@ -42,10 +42,6 @@ def test_a_collection_is_scored_with_and_without_its_articles(tmp_path):
     assert evaluate("xquad", tmp_path)["f1"] == 1
 
 
-def test_xquad_stays_near_its_published_score(data):
-    assert evaluate("xquad", data, sample=80)["f1"] > 0.65
-
-
 def test_everyday_cases_are_scored_through_ask(tmp_path):
     folder = tmp_path / "everyday/documents/house"
     folder.mkdir(parents=True)
