@@ -10,7 +10,7 @@ import common
 import numpy as np
 
 import qarac
-from qarac.checking.conflicts import NEAR
+from qarac.checking.conflicts import MIN_COSINE
 from qarac.inference.encoder.geometry import unit
 from qarac.lab.evaluation.bench import Bench, sentences_in, write_folder
 from qarac.lab.evaluation.contradictions import articles, planted
@@ -43,7 +43,7 @@ def stance(bench: Bench) -> None:
         topics = unit(bench.model.embed_texts(sentences))
         for row in (row for row in rows if row.article == name):
             cosines = topics @ unit(bench.model.embed_texts([row.sentence]))[0]
-            near = [number for number in np.argsort(-cosines)[:12] if cosines[number] >= NEAR]
+            near = [number for number in np.argsort(-cosines)[:12] if cosines[number] >= MIN_COSINE]
             agreement = np.array(
                 [bench.model.consistency(row.sentence, sentences[n]) for n in near]
             )

@@ -283,7 +283,7 @@ class Index:
             within: See `Index`.
         """
         with self._retrieval(checked_claim(claim), within, None) as retrieval:
-            return check(retrieval, self._models.checkers)
+            return check(retrieval, self._models.checking)
 
     def check_file(
         self, path: StrPath, *, within: Within = None, progress: Progress = lambda done, total: None
@@ -342,7 +342,7 @@ class Index:
                 if question is None
                 else in_results(Retrieval.of(self._store, model, question, within=within))
             )
-        summarizer = Summarizer(model, lambda: self._models.checkers.judge)
+        summarizer = Summarizer(model, lambda: self._models.checking.judge)
         return summarizer.summary(material, length, writer, keep_unsupported, progress)
 
     def dismiss(self, *conflicts: Conflict | str) -> None:
@@ -421,14 +421,14 @@ class Index:
 
     def _check_draft(self, draft: drafts.Draft, within: Within, progress: Progress) -> list[Check]:
         with self._reading() as model:
-            retrieve, checkers = partial(Retrieval.of, self._store, model), self._models.checkers
+            retrieve, checkers = partial(Retrieval.of, self._store, model), self._models.checking
             return drafts.check_draft(
                 draft, self._store, retrieve, checkers, within=within, progress=progress
             )
 
     def _scan(self, within: Within = None) -> Scan:
         with self._reading() as model:
-            return Scan(self._store, model, self._models.checkers, within)
+            return Scan(self._store, model, self._models.checking, within)
 
 
 def _absolute(path: StrPath) -> Path:

@@ -126,3 +126,13 @@ def test_the_reply_meets_the_questions_subject_and_conditions(examples, question
 def test_a_number_or_heading_of_the_layout_is_no_fact(index, write, text, question):
     index.add(write("a.md", text))
     assert index.ask(question, min_confidence=0.001).text not in ("7.2", "7", "Refund policy")
+
+
+@pytest.mark.parametrize("question", ["When does it end?", "How much is the deposit?"])
+def test_a_document_on_another_subject_gives_no_fact(examples, question):
+    assert examples.ask(question, within="**/handbook.md").text is None
+
+
+def test_a_number_alone_makes_no_table_the_reason(examples):
+    answer = examples.ask("Who won the World Cup in 1998?")
+    assert (answer.text, answer.reason) == (None, None)

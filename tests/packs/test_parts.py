@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
 import qarac
-from qarac.inference.runtime.checkpoint import ENCODER, LIGHT, READER, Checkpoint
+from qarac.inference.runtime.checkpoint import ENCODER, MULTILINGUAL_LIGHT, READER, Checkpoint
 from qarac.packs import coding, vocabulary
 from qarac.packs.fits import as_budget, parse_size
 
@@ -25,7 +25,7 @@ def test_a_matrix_takes_its_bits_and_keeps_its_large_weights(bits):
         coding.decode(data, matrix.size - 1)
 
 
-@pytest.mark.parametrize("name", [ENCODER, READER, LIGHT])
+@pytest.mark.parametrize("name", [ENCODER, READER, MULTILINGUAL_LIGHT])
 def test_pruning_keeps_the_documents_tokens_and_spells_out_the_rest(name):
     whole = Checkpoint(name).tokenizer()
     text, other = "The photosynthetic tenant pays £2,400.", "an unfathomable aristocracy 12"

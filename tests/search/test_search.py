@@ -70,7 +70,7 @@ def test_meaning_alone_finds_the_passage_and_its_sentence(notes):
                 "AND",
                 "OR",
                 "NOT",
-                "NEAR",
+                "MIN_COSINE",
                 "\0",
                 "\ud800",
                 "_",

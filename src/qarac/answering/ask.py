@@ -64,6 +64,9 @@ def _choice(inquiry: Inquiry, proposed: Sequence[Proposal]) -> Answer | None:
         for confidence in [inquiry.calibration[proposal.fit].confidence(proposal.signals)]
         if confidence >= inquiry.threshold(proposal.fit)
     ]
+    doubted = {one.fit for one in proposed} - {one.fit for _, one in sure}
+    if "excerpt" in doubted:  # A fact is no surer than the passage that it is cut from.
+        sure = [pair for pair in sure if pair[1].fit != "fact"]
     if not sure:
         return None
     confidence, best = max(sure, key=lambda pair: _precedence(inquiry, *pair))

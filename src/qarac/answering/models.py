@@ -53,7 +53,7 @@ class Models:
         return load_reader(self._reader or self._folder("reader"), self._runtime)
 
     @cached_property
-    def checkers(self) -> CheckingModels:
+    def checking(self) -> CheckingModels:
         return CheckingModels(
             Judge(load_verifier(self._verifier or self._folder("verifier"), self._runtime)),
             Resolver(self._folder("pronouns"), self._runtime, threshold=PRONOUN_THRESHOLD),

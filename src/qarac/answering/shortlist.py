@@ -34,7 +34,7 @@ def shortlist(
     """Rank the best passages by a softmax over the reranker's logit and the first search's signals."""
     found = question.retrieval.top(DEPTH)
     close = [one for one in found if found[0].score - one.score <= _MAX_SCORE_GAP]
-    texts = [question.as_read(evidence) for evidence in close]
+    texts = [question.reranker_input(evidence) for evidence in close]
     logits = reranker.logits(question.text, texts) if reranker else [0.0] * len(close)
     signals = [_signals(question, close, logits, at) for at in range(len(close))]
     probabilities = softmax(np.array([combiner.logit(row) for row in signals])).tolist()

@@ -84,7 +84,9 @@ class Tabular:
         ]
         found = [(share, answer) for share, answer in replies if answer.text is not None]
         if not found:
-            is_about = replies and replies[0][0] >= max(_EXPLAIN_THRESHOLD, self._router.prose())
+            least = max(_EXPLAIN_THRESHOLD, self._router.prose())
+            words = (one.linked - self._question.figures for one in self._attempts.values())
+            is_about = next(words, None) and replies[0][0] >= least  # A number fits any table.
             return replies[0][1] if is_about else refusal(), False
         share, best = max(found, key=lambda pair: pair[0] + pair[1].confidence)
         others = {one.text: one for held, one in found if held >= share and one.text != best.text}

@@ -30,7 +30,7 @@ from qarac.store.records import File, by_digest, to_codes
 from qarac.text.words import stems
 
 THRESHOLD = 0.94
-NEAR = 0.58  # The least cosine of a pair that is judged.
+MIN_COSINE = 0.58  # The least cosine of a pair that is judged.
 
 _MAX_NEIGHBOURS = 12
 _MAX_JUDGED = 2  # Of a statement's neighbours.
@@ -136,7 +136,7 @@ def proposed(places: dict[str, list[Stated]], vectors: Floats) -> list[Pair]:
     """Pair each statement with its closest comparable ones. The longer comes first, as the evidence."""
     texts = list(places)
     chosen: dict[tuple[str, ...], list[Pair]] = {}
-    nearest = neighbours(vectors, least=NEAR, count=_MAX_NEIGHBOURS)
+    nearest = neighbours(vectors, least=MIN_COSINE, count=_MAX_NEIGHBOURS)
     for text, near in zip(texts, nearest, strict=True):
         judged = 0
         for number in near:

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from rich.text import Text
@@ -60,7 +61,8 @@ def preview(number: int, source: Source) -> list[Text]:
     """Format an excerpt in two lines: its location, and the start of its best words."""
     start, end = source.marks[0] if source.marks else (0, len(source.quote))
     words = textwrap.shorten(source.quote[start:end], 2 * _CONTEXT_CHARS, placeholder="…")
-    return [Text(f"{number}. ") + place(source), safe(f"   {words}", "dim")]
+    located = replace(source, line=None) if "\n" in source.quote[:start] else source
+    return [Text(f"{number}. ") + place(located), safe(f"   {words}", "dim")]
 
 
 def quoted(sources: Iterable[Source], answer: str = "") -> Iterator[Text]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from qarac.aliases import Progress
 from qarac.errors import InputError
-from qarac.indexing.encoders import loadable
+from qarac.indexing.encoders import loadable_name
 from qarac.store import is_url
 from qarac.store.protocol import Store
 from qarac.store.records import Content, EncoderRecord, by_digest
@@ -52,7 +52,7 @@ def _encoder(source: Store, target: Store) -> EncoderRecord | None:
     """Return the encoder to record in the target. A server can't hold an adapted model, so that stays put."""
     encoder = source.encoder()
     if encoder and is_url(target.location):
-        return replace(encoder, name=loadable(source, encoder.name))
+        return replace(encoder, name=loadable_name(source, encoder.name))
     return encoder
 
 

@@ -31,7 +31,7 @@ class EncoderChoice:
     def matching(self, store: Store) -> Encoder:
         """Return the model that made the store's vectors. Asking for another is an error."""
         stored = store.encoder()
-        stored = stored and replace(stored, name=loadable(store, stored.name))
+        stored = stored and replace(stored, name=loadable_name(store, stored.name))
         if stored is None or not store.count_passages():
             return self.preferred(stored.name if stored else None)
         command = ["qarac", "index", "--index", store.location, "--reencode"]
@@ -61,6 +61,6 @@ def recorded(store: Store, model: Encoder) -> EncoderRecord:
     return EncoderRecord(f"./{folder.name}" if is_inside else model.name, model.identity)
 
 
-def loadable(store: Store, name: str) -> str:
+def loadable_name(store: Store, name: str) -> str:
     """Turn a recorded name into one that `load` accepts, by resolving a relative folder."""
     return str(Path(store.location, name)) if name.startswith("./") else name

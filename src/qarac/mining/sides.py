@@ -18,7 +18,7 @@ from qarac.errors import InputError, UnreadableError
 from qarac.indexing.survey import survey
 from qarac.inference import Encoder
 from qarac.results import Source
-from qarac.search.evidence import lasting_id
+from qarac.search.evidence import stable_id
 from qarac.store.records import File, Root, to_codes
 from qarac.text.sentences import sentence_spans
 
@@ -69,7 +69,7 @@ class Side:
         number, quote, start, place = self._database.execute(query, (row + 1,)).get
         file = self._files[number]
         return Source(
-            id=lasting_id(file, quote, 0),
+            id=stable_id(file, quote, 0),
             path=str(file.path),
             quote=quote,
             start=start,

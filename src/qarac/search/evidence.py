@@ -44,7 +44,7 @@ class Evidence:
         quote = self.passage.between(first.start, last.end)
         return tuple(
             Source(
-                id=lasting_id(file, quote, first.repeat),
+                id=stable_id(file, quote, first.repeat),
                 path=str(file.path),
                 quote=quote,
                 start=first.start,
@@ -56,6 +56,6 @@ class Evidence:
         )
 
 
-def lasting_id(file: File, quote: str, repeat: int) -> str:
+def stable_id(file: File, quote: str, repeat: int) -> str:
     key = f"{file.root.name}/{file.relative}\0{repeat}\0{' '.join(quote.split())}"
     return hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()[:16]

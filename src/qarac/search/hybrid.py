@@ -34,7 +34,7 @@ class Scored(NamedTuple):
     similarity: float
 
 
-def own_weight(store: Store) -> float:
+def keyword_weight_of(store: Store) -> float:
     """Return the keyword weight that `adapt` chose for the index, or else the default."""
     return tuned.keyword_weight if (tuned := tuning(store)) else KEYWORD_WEIGHT
 

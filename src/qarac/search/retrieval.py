@@ -56,7 +56,7 @@ class Retrieval:
         keyword_weight: float | None = None,
     ) -> Self:
         parsed = parse(query, store, model)
-        weight = hybrid.own_weight(store) if keyword_weight is None else keyword_weight
+        weight = hybrid.keyword_weight_of(store) if keyword_weight is None else keyword_weight
         allowed = None if within is None else frozenset(select(store.files(), within))
         return cls(store, model, parsed, checked_fraction("keyword weight", weight), allowed)
 

@@ -17,12 +17,12 @@ _IN_SCOPE = """passage IN (
 )"""
 _HOLDS = "hashes @> ?::bigint[] AND strpos(terms, ?) > 0"
 _OCCURRENCES = f"""
-    SELECT passage, size, count(*) OVER ()::float AS holders,
+    SELECT passage, size, count(*) OVER ()::float AS counts_by_document,
         (octet_length(terms) - octet_length(replace(terms, ?, ''))) / ?::float AS times
     FROM keywords WHERE {_HOLDS}"""
 _BM25 = """
     SELECT passage, sum(
-        greatest(ln((passages - holders + 0.5) / (holders + 0.5)), 1e-6)
+        greatest(ln((passages - counts_by_document + 0.5) / (counts_by_document + 0.5)), 1e-6)
         * 2.2 * times / (times + 1.2 * (0.25 + 0.75 * size * passages::float / terms))
     ) AS score
     FROM totals, ({occurrences}) AS occurrences WHERE {scope}
@@ -77,7 +77,7 @@ class PostgresStore(RelationalStore):
         count = f"SELECT count(*) FROM (SELECT 1 FROM keywords WHERE {_HOLDS} LIMIT ?) AS found"
         return int(self._sql(count, _hashes(phrase), _spaced(phrase), limit)[0][0])
 
-    def holders(self, phrase: Phrase) -> dict[str, int]:
+    def counts_by_document(self, phrase: Phrase) -> dict[str, int]:
         query = (
             "SELECT digest, count(*) FROM keywords JOIN passages ON passages.id = passage "
             f"JOIN documents ON documents.id = document WHERE {_HOLDS} GROUP BY digest"

@@ -95,7 +95,7 @@ class Store(Protocol):
     def frequency(self, phrase: Phrase, limit: int) -> int:
         """Count the passages that contain the phrase, stopping at the limit."""
 
-    def holders(self, phrase: Phrase) -> dict[str, int]:
+    def counts_by_document(self, phrase: Phrase) -> dict[str, int]:
         """Count the passages that contain the phrase in each document, by digest."""
 
     def update(

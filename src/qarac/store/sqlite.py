@@ -67,7 +67,7 @@ class SqliteStore(RelationalStore):
         count = "SELECT count(*) FROM (SELECT 1 FROM keywords(?) LIMIT ?)"
         return int(self._sql(count, _any_of([phrase]), limit)[0][0])
 
-    def holders(self, phrase: Phrase) -> dict[str, int]:
+    def counts_by_document(self, phrase: Phrase) -> dict[str, int]:
         query = (
             "SELECT digest, count(*) FROM keywords(?) JOIN passages ON passages.id = keywords.rowid "
             "JOIN documents ON documents.id = document GROUP BY digest"

@@ -16,7 +16,7 @@ from qarac.results import Summary, SummarySentence
 from qarac.summaries.choosing import Length, Option, choose
 from qarac.summaries.material import Line, Material, in_files
 from qarac.summaries.salience import salience
-from qarac.summaries.support import Witness
+from qarac.summaries.support import SupportChecker
 from qarac.summaries.writing import Writer, pieces, written
 from qarac.text.language import is_foreign
 
@@ -99,7 +99,7 @@ class Summarizer:
         drafts, judge = [], self.make_judge()
         for done, (number, piece) in enumerate(jobs):
             progress(done, len(jobs))
-            witness = Witness(piece, judge)
+            witness = SupportChecker(piece, judge)
             for place, text in enumerate(written(piece, writer)):
                 support = witness.support(text)
                 sources = tuple(source for line in support.lines for source in line.sources)

@@ -21,7 +21,7 @@ class Support(NamedTuple):
     lines: tuple[Line, ...]
 
 
-class Witness:
+class SupportChecker:
     """The lines of one source, against which sentences are checked."""
 
     def __init__(self, lines: Sequence[Line], judge: Judge) -> None:

@@ -47,7 +47,7 @@ class ProgramEngine:
 
     def solve(self, links: Links, given: Sequence[Condition]) -> list[Solution]:
         candidates = proposals(links, given)
-        probabilities = self._ranker.chances(links, candidates)
+        probabilities = self._ranker.probabilities(links, candidates)
         best: dict[tuple[str, ...], Solution] = {}
         for number in (-probabilities).argsort(kind="stable")[:_MAX_PROGRAMS_RUN]:
             (program, _, words), probability = candidates[number], float(probabilities[number])

@@ -52,7 +52,7 @@ def test_the_ranker_learns_from_answers_and_runs_the_same_without_torch(tiny, tm
     links = Links(Question(row.question), frame_of(row.table))
     ranker = Ranker(tmp_path / "model", qarac.Runtime(backend="fp32"))
     np.testing.assert_allclose(
-        ranker.chances(links, proposals(links)), logits.softmax(0), atol=1e-3
+        ranker.probabilities(links, proposals(links)), logits.softmax(0), atol=1e-3
     )
 
 

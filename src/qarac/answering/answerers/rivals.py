@@ -81,7 +81,7 @@ def _differs(retrieval: Retrieval, models: Models, best: Candidate, other: Candi
             for second in _stated(retrieval, other)
             if not first.is_apart_from(second)
         ]
-    return any(found.refutes >= _MIN_REFUTATION for found in models.checkers.judge.judge(pairs))
+    return any(found.refutes >= _MIN_REFUTATION for found in models.checking.judge.judge(pairs))
 
 
 def _stated(retrieval: Retrieval, candidate: Candidate) -> list[Stated]:

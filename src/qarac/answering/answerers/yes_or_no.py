@@ -24,7 +24,7 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
         return
     best = inquiry.shortlist[:_MAX_PASSAGES]
     likely = [prospect.evidence for prospect in best if prospect.probability >= _MIN_PROBABILITY]
-    found = findings_in(question.retrieval, likely, inquiry.models.checkers, question.text)
+    found = findings_in(question.retrieval, likely, inquiry.models.checking, question.text)
     threshold = min(THRESHOLD, inquiry.threshold("yes_no"))
     proposals = [
         Proposal(

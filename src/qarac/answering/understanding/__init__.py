@@ -31,7 +31,7 @@ class Question:
     named: frozenset[File] = frozenset()
     notices: tuple[str, ...] = ()
 
-    def as_read(self, evidence: Evidence) -> str:
+    def reranker_input(self, evidence: Evidence) -> str:
         """Return a passage as the reranker reads it: under its file's name, if the question names files."""
         return f"{evidence.files[0].label if self.named else ''}\n{evidence.passage.with_context}".strip()
 

@@ -74,7 +74,7 @@ def _names(words: Sequence[str], store: Store) -> Iterator[_Name]:
         phrase = tuple(terms(word))
         if not 0 < store.frequency(phrase, _MAX_COUNT) < min(_MAX_COUNT, total):
             continue
-        counts = store.holders(phrase)
+        counts = store.counts_by_document(phrase)
         called, is_party = _called(phrase[0], counts, store)
         digests = {file.digest for file in called if file.digest}
         is_theirs = sum(counts[digest] for digest in digests) >= _MIN_SHARE * sum(counts.values())

@@ -28,14 +28,20 @@ from qarac.inference.encoder.pooled import PooledEncoder
 from qarac.inference.encoder.spelling import Spelling
 from qarac.inference.encoder.wording import Wording, orderings
 from qarac.inference.protocols import Encoder
-from qarac.inference.runtime.checkpoint import LABSE, LIGHT, Checkpoint, Floats, WeightSource
+from qarac.inference.runtime.checkpoint import (
+    LABSE,
+    MULTILINGUAL_LIGHT,
+    Checkpoint,
+    Floats,
+    WeightSource,
+)
 from qarac.inference.runtime.network import Network
 from qarac.inference.runtime.options import Runtime
 from qarac.inference.runtime.trained import MANIFEST, SHIPPED, Trained
 
 DEFAULT = "small-1"
 MULTILINGUAL = "multilingual"
-ALIASES = {MULTILINGUAL: LABSE, "multilingual-light": LIGHT}
+ALIASES = {MULTILINGUAL: LABSE, "multilingual-light": MULTILINGUAL_LIGHT}
 
 _DECODE_BATCH = 64
 _MAX_ORDERS = 48

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from qarac.errors import InputError
-from qarac.inference.runtime.checkpoint import FILES, LABSE, LIGHT, Checkpoint, Weights
+from qarac.inference.runtime.checkpoint import FILES, LABSE, MULTILINGUAL_LIGHT, Checkpoint, Weights
 from qarac.inference.runtime.tensors import Lazy, joined, tensor_readers
 
 OWN_POOLING = "+pooled"
 
 _POOLING = "1_Pooling/config.json"
 _DENSE = ("2_Dense/config.json", "2_Dense/model.safetensors")
-_ON_THE_HUB = {LABSE: (_POOLING, *_DENSE), LIGHT: (_POOLING,)}
+_ON_THE_HUB = {LABSE: (_POOLING, *_DENSE), MULTILINGUAL_LIGHT: (_POOLING,)}
 
 
 class PooledEncoder(Checkpoint):

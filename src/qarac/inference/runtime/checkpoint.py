@@ -24,7 +24,7 @@ ROBERTA = "FacebookAI/roberta-base"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 ENTAILMENT = "cross-encoder/nli-MiniLM2-L6-H768"
 LABSE = "sentence-transformers/LaBSE"
-LIGHT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_LIGHT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BART = "facebook/bart-large-cnn"
 T5 = "google-t5/t5-small"
 FLAN = "google/flan-t5-small"
@@ -36,7 +36,7 @@ REVISIONS = {
     ENTAILMENT: "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
     RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     LABSE: "836121a0533e5664b21c7aacc5d22951f2b8b25b",
-    LIGHT: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    MULTILINGUAL_LIGHT: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     BART: "37f520fa929c961707657b28798b30c003dd100b",
     T5: "df1b051c49625cf57a3d0d8d3863ed4d13564fe4",
     FLAN: "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",

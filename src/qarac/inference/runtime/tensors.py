@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from qarac.errors import InputError
 
-Reader = Callable[[], NDArray[Any]]
+TensorReader = Callable[[], NDArray[Any]]
 
 SCALE = ":scale"
 
 
 class Lazy(Mapping[str, NDArray[Any]]):
-    def __init__(self, readers: Mapping[str, Reader]) -> None:
+    def __init__(self, readers: Mapping[str, TensorReader]) -> None:
         self._readers = readers
 
     def __getitem__(self, name: str) -> NDArray[Any]:
@@ -37,7 +37,7 @@ def joined(*layers: Mapping[str, NDArray[Any]]) -> Lazy:
     return Lazy({name: partial(layer.__getitem__, name) for layer in layers for name in layer})
 
 
-def tensor_readers(file: Path) -> dict[str, Reader]:
+def tensor_readers(file: Path) -> dict[str, TensorReader]:
     """Return a reader for each tensor. Each opens the file afresh, as an open file keeps all it has read.
 
     A matrix may be in int8, with a scale for each row under `NAME:scale`.

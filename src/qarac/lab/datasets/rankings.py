@@ -38,9 +38,11 @@ def rankings(data: Path) -> Rows:
 def _ranked(case: Case, question: Question) -> Iterator[Ranked]:
     found = question.retrieval.top(_SEARCH_DEPTH)
     right = [hit for hit in found if case.is_answered_by(hit.passage.text, hit.files[0].path)]
-    others = [question.as_read(hit) for hit in found if not _is_near(hit, right)][:_NEGATIVES]
+    others = [question.reranker_input(hit) for hit in found if not _is_near(hit, right)][
+        :_NEGATIVES
+    ]
     if others and (right or not case.evidence):
-        answer = question.as_read(right[0]) if right else ""
+        answer = question.reranker_input(right[0]) if right else ""
         yield Ranked(question.text, answer, tuple(others), "questions")
 
 

@@ -18,7 +18,7 @@ from qarac.results import SummarySentence
 from qarac.summaries.choosing import Length
 from qarac.summaries.material import Material, in_files
 from qarac.summaries.summary import Summarizer
-from qarac.summaries.support import Witness
+from qarac.summaries.support import SupportChecker
 from qarac.summaries.writing import Writer
 
 SENTENCES = {"cnndm": 3, "xsum": 1, "scitldr": 1}
@@ -118,7 +118,7 @@ def score_alterations(bench: Bench) -> Figures:
     passed: list[bool] = []
     caught: dict[str, list[bool]] = {}
     for number, article in enumerate(bench.each("Checking", found)):
-        witness = Witness(article.material.documents[0], verifier)
+        witness = SupportChecker(article.material.documents[0], verifier)
         for line in article.references[0].split("\n"):
             sentence = re.sub(r" \.$", ".", line.strip())
             passed.append(witness.support(sentence).holds)

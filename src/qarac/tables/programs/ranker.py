@@ -28,7 +28,7 @@ class Ranker:
         self._source = Trained(Path(name or DEFAULT), "ranker")
         self._runtime = runtime or Runtime()
 
-    def chances(self, links: Links, proposals: Sequence[Proposal]) -> Floats:
+    def probabilities(self, links: Links, proposals: Sequence[Proposal]) -> Floats:
         """Return the probability that each proposal is the one meant."""
         text, pools, spans, traits, parts = inputs(self._network.tokenizer, links, proposals)
         (states,) = self._network.run([text], "states")

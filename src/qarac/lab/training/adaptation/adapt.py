@@ -36,7 +36,7 @@ from qarac.lab.training.recipe import Recipe, load_recipe
 from qarac.lab.training.tasks.protocol import Draw
 from qarac.lab.training.tasks.qarac import QaracTask
 from qarac.results import Adaptation, SearchScores
-from qarac.search.hybrid import own_weight
+from qarac.search.hybrid import keyword_weight_of
 from qarac.store.protocol import Store
 from qarac.store.records import Codes, to_codes
 
@@ -167,7 +167,7 @@ class _Run:
         held = [item for item in written if sets.is_held_out(item.passage)]
         search, codes = HeldOutSearch(self.store, self.snapshot, held), self._encoded(tuned)
         with self.store.reading():
-            weight = own_weight(self.store)
+            weight = keyword_weight_of(self.store)
         before = search.scores(self.model, self.snapshot.codes, weight)
         after = search.scores(tuned, codes)
         is_better = after.vectors > before.vectors and after.hybrid >= before.hybrid

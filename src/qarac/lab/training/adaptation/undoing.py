@@ -6,7 +6,7 @@ from pathlib import Path
 from qarac.aliases import Progress
 from qarac.errors import InputError
 from qarac.index import Index
-from qarac.indexing.encoders import loadable
+from qarac.indexing.encoders import loadable_name
 from qarac.indexing.indexer import encode_again
 from qarac.indexing.tuning import tuning
 from qarac.inference.encoder.model import load
@@ -30,8 +30,8 @@ def undo(
         tuned, encoder = tuning(store), store.encoder()
         if not (tuned and encoder):
             raise InputError(f"The index at {store.location} has no adaptation to undo")
-        encode_again(store, load(loadable(store, tuned.replaced), runtime=runtime), progress)
-    adapted = Path(loadable(store, encoder.name))
+        encode_again(store, load(loadable_name(store, tuned.replaced), runtime=runtime), progress)
+    adapted = Path(loadable_name(store, encoder.name))
     if adapted.parent == Path(store.location):
         shutil.rmtree(adapted, ignore_errors=True)
     return tuned.replaced
