@@ -4,6 +4,7 @@ import json
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import ClassVar
 
@@ -40,15 +41,23 @@ class RelationalStore(ABC):
 
     def __init__(self, location: str, database: Sql) -> None:
         self.location = location
-        self._database, self._sql, self.exists = database, database.rows, database.exists
-        self.reading, self.writing = database.reading, database.writing
+        self._database, self._sql = database, database.rows
 
     @property
     def format(self) -> int:
         return self._database.format
 
+    def exists(self) -> bool:
+        return self._database.exists()
+
     def close(self) -> None:
         self._database.close()
+
+    def reading(self) -> AbstractContextManager[None]:
+        return self._database.reading()
+
+    def writing(self, *, create: bool = True) -> AbstractContextManager[None]:
+        return self._database.writing(create=create)
 
     def encoder(self) -> EncoderRecord | None:
         rows = self._sql("SELECT name, identity FROM encoder")
