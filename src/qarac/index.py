@@ -137,6 +137,7 @@ class Index:
         self,
         *paths: StrPath,
         exclude: str | Sequence[str] | None = None,
+        include: str | Sequence[str] | None = None,
         reencode: bool = False,
         cluster: str | None = None,
         progress: Progress = lambda done, total: None,
@@ -147,6 +148,7 @@ class Index:
             paths: The folders or files. With none, everything that was added before is updated.
             exclude: Patterns to leave out, as in `.gitignore`. They are remembered for these paths
                 until others are given.
+            include: Patterns of further text files to read, such as "*.py". They are remembered too.
             reencode: First move the whole index to this object's model, or else the shipped one.
             cluster: The address of a Dask scheduler, whose workers then read and encode new files.
             progress: See `Index`.
@@ -156,6 +158,7 @@ class Index:
             self._encoder,
             [_absolute(path) for path in paths],
             exclude=[exclude] if isinstance(exclude, str) else exclude,
+            include=[include] if isinstance(include, str) else include,
             reencode=reencode,
             cluster=cluster,
             progress=progress,

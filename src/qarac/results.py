@@ -20,6 +20,9 @@ class Source:
         section: The headings above the quote, outermost first, and the clause or entry that it is in.
         marks: In an excerpt, the offsets within `quote` of the words that bear most on the question.
         document: The file's id, for `Index.document` and `within`. Edits don't change it.
+        part: The attachment, or the path inside an archive, that the quote is in.
+        page_label: The number printed on a PDF's page, where that is not `page`.
+        time: When a subtitle starts, such as "0:12:03".
     """
 
     id: str
@@ -36,6 +39,9 @@ class Source:
     document: str = ""
     section: tuple[str, ...] = ()
     marks: tuple[tuple[int, int], ...] = ()
+    part: str | None = None
+    page_label: str | None = None
+    time: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

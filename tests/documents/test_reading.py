@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qarac.documents import SUFFIXES, limits, read
+from qarac.documents import FORMATS, limits, read
 from qarac.errors import UnreadableError
 
 MARKUP = ["# ", "- ", "1. ", "\n", "\n\n", "===\n", "|", ",", '"', "`", "<p>", "<td>", "<table>"]
@@ -32,7 +32,7 @@ def test_suffix_case_is_ignored(load):
     assert load("NOTES.TXT", "It works.").quotes == ["It works."]
 
 
-@pytest.mark.parametrize("suffix", sorted(SUFFIXES))
+@pytest.mark.parametrize("suffix", sorted(FORMATS))
 def test_junk_is_refused_in_silence(load, suffix, capfd):
     with pytest.raises(UnreadableError, match=r"binary|cut off"):
         load(f"junk{suffix}", random.Random(0).randbytes(4_000))

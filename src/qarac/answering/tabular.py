@@ -41,7 +41,7 @@ class Tabular:
         self._is_used = self._retrieval.store.has_tables() and bool(self._question.words)
         self._attempts = self._likeliest(before) if self._is_used else {}
         self.answer, self.is_ahead = self._choose(min_confidence)
-        self.is_in_sheet = any(lead.files[0].is_sheet for lead in list(self._attempts)[:1])
+        self.is_in_sheet = any(lead.is_sheet for lead in list(self._attempts)[:1])
 
     def readable(self, evidence: Evidence) -> list[str]:
         """Return the parts of a passage from which a span may answer.

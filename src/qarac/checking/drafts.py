@@ -9,7 +9,7 @@ from typing import NamedTuple
 from qarac.aliases import Progress
 from qarac.checking.checking import CheckingModels, check
 from qarac.checking.statements import links_in, opening_subject, statements
-from qarac.documents import SUFFIXES, Document, parse, read
+from qarac.documents import FORMATS, Document, parse, read
 from qarac.errors import InputError, UnreadableError
 from qarac.indexing.passages import split
 from qarac.indexing.survey import digest, digest_of
@@ -46,7 +46,7 @@ def pasted(text: str) -> Draft:
         document = parse(data, ".txt")
     except UnreadableError as error:
         raise InputError(f"The draft can't be checked: {error}") from error
-    return Draft(Path("draft"), document, {digest_of(BytesIO(data), kind) for kind in SUFFIXES})
+    return Draft(Path("draft"), document, {digest_of(BytesIO(data), kind) for kind in FORMATS})
 
 
 def check_draft(

@@ -23,11 +23,22 @@ def place(source: Source) -> Text:
 
 def spot(source: Source) -> Text:
     """Format a source's location within its file, such as `page 3, under "Rent"`."""
-    fields = {"page": source.page, "slide": source.slide, "sheet": source.sheet, "row": source.row}
-    if source.row is None or source.path.lower().endswith((".md", ".rst", ".jsonl")):
+    page = f'{source.page} (printed "{source.page_label}")' if source.page_label else source.page
+    fields = {
+        "in": source.part,
+        "at": source.time,
+        "page": page,
+        "slide": source.slide,
+        "sheet": source.sheet,
+        "row": source.row,
+    }
+    if source.row is None or (source.part or source.path).lower().endswith(
+        (".md", ".rst", ".jsonl")
+    ):
         fields["line"] = source.line
     details = [f"{name} {value}" for name, value in fields.items() if value is not None]
-    if section := [name for name in source.section[-_SECTIONS_CITED:] if name != source.sheet]:
+    named = f"/{source.sheet}/{source.part}/"
+    if section := [name for name in source.section if f"/{name}/" not in named][-_SECTIONS_CITED:]:
         details.append(f'under "{" > ".join(section)}"')
     return safe(_one_line(", ".join(details)), "dim")
 

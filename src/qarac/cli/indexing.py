@@ -34,6 +34,12 @@ def index(
             metavar="PATTERN", help="Leave out what matches, as in .gitignore. Can be repeated."
         ),
     ] = None,
+    include: Annotated[
+        list[str] | None,
+        Option(
+            metavar="PATTERN", help="Also read these text files, such as '*.py'. Can be repeated."
+        ),
+    ] = None,
     model: ModelName = None,
     multilingual: Annotated[
         bool, Option("--multilingual", help="Search across languages, with LaBSE.")
@@ -54,6 +60,7 @@ def index(
         report = Index(location, model=MULTILINGUAL if multilingual else model).add(
             *paths or (),
             exclude=exclude or None,
+            include=include or None,
             reencode=reencode,
             cluster=cluster,
             progress=progress,

@@ -142,6 +142,34 @@ class Builder:
         if rows:
             self._tables.append(Table("", names, rows))
 
+    def embed(self, document: Document, name: str, level: int) -> None:
+        """Add an attachment or an archive's file, under its name as a heading of the given level."""
+        outer, name = self._heading, tidy(name)[-_MAX_HEADING_CHARS:] or "unnamed"
+        self.heading(name, Place(part=name), level=level)
+        shift = self._length
+        check_characters(shift + len(document.text))
+
+        def moved(sentence: Sentence) -> Sentence:
+            place = sentence.place
+            part = "/".join(filter(None, (name, place.part)))
+            place = replace(place, part=part, heading=place.heading or name)
+            return Sentence(sentence.start + shift, sentence.end + shift, place)
+
+        for block in document.blocks:
+            sentences, depth = tuple(map(moved, block.sentences)), block.level + level
+            self._blocks.append(
+                Block(block.kind, sentences, min(depth, DEEPEST_LEVEL), block.indent)
+            )
+        for table in document.tables:
+            rows = [
+                row._replace(start=row.start + shift, end=row.end + shift) for row in table.rows
+            ]
+            self._tables.append(replace(table, title=f"{name}\n{table.title}".strip(), rows=rows))
+        self.omissions += [f"{name}: {omission}" for omission in document.omissions]
+        self._texts.append(document.text)
+        self._length += len(document.text) + len("\n\n")
+        self._heading = outer
+
     def omit(self, what: str, unit: str, names: Sequence[object]) -> None:
         """Record what couldn't be read, such as "malformed JSON (lines 3, 8)", unless `names` is empty."""
         if not names:

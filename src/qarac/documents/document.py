@@ -12,7 +12,9 @@ class Place:
     """The location of some text in its file. Numbers count from 1, as in the file's own viewer.
 
     A field is None where the format has no such thing. `section` is the path of headings, outermost
-    first, and then the clause, question or term that the text belongs to.
+    first, and then the clause, question or term that the text belongs to. `part` is the path of an
+    attachment or of a file in an archive, `page_label` the number printed on the page where that is
+    not `page`, and `time` a subtitle's start, such as "0:12:03".
     """
 
     page: int | None = None
@@ -22,6 +24,9 @@ class Place:
     sheet: str | None = None
     row: int | None = None
     section: tuple[str, ...] = ()
+    part: str | None = None
+    page_label: str | None = None
+    time: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ import zipfile
 from qarac.errors import UnreadableError
 
 MAX_FILE_BYTES = 256 * 2**20
+TOO_LARGE = f"too large: over {MAX_FILE_BYTES // 2**20} MiB"
 MAX_UNPACKED_BYTES = 2**30
 MAX_CHARACTERS = 100_000_000
 MAX_CELLS = 20_000_000

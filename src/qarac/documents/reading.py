@@ -6,53 +6,43 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from qarac.documents.document import Document
-from qarac.documents.limits import MAX_FILE_BYTES
+from qarac.documents.formats import FORMATS, HEAD_BYTES, lacks_suffix, suffix_of
+from qarac.documents.limits import MAX_FILE_BYTES, TOO_LARGE
 from qarac.documents.outline import outlined
 from qarac.errors import UnreadableError
 
-_READERS = {
-    ".csv": "delimited:read_csv",
-    ".docx": "flowing:read_docx",
-    ".epub": "flowing:read_epub",
-    ".htm": "html:read",
-    ".html": "html:read",
-    ".jsonl": "records:read",
-    ".log": "plain:read",
-    ".markdown": "markdown:read",
-    ".md": "markdown:read",
-    ".ndjson": "records:read",
-    ".pdf": "pdf:read",
-    ".pptx": "slides:read",
-    ".rst": "rst:read",
-    ".tsv": "delimited:read_tsv",
-    ".txt": "plain:read",
-    ".xlsm": "workbook:read",
-    ".xlsx": "workbook:read",
-}
 
-SUFFIXES = frozenset(_READERS)
-SHEET_SUFFIXES = frozenset(
-    suffix for suffix, reader in _READERS.items() if reader.startswith(("delimited", "workbook"))
-)
+def suffix_at(path: Path) -> str | None:
+    """Return the key in `FORMATS` for a file. Only one that has no suffix is opened."""
+    if not (lacks_suffix(path.name) and path.is_file()):
+        return suffix_of(path.name)
+    with path.open("rb") as stream:
+        return suffix_of(path.name, stream.read(HEAD_BYTES))
 
 
-def read(path: Path) -> Document:
-    """Read the file at `path` in the format that its suffix names, in either case.
+def read(path: Path, suffix: str | None = None) -> Document:
+    """Read the file at `path`, in the format that `suffix` or else the file itself shows.
 
     Raises:
         UnreadableError: With the cause, whatever is wrong with the file.
     """
-    suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise UnreadableError(f"unsupported format ({suffix or 'no suffix'})")
-    return parse(contents(path), suffix)
+    data = contents(path)
+    if not (suffix := suffix or suffix_of(path.name, data[:HEAD_BYTES])):
+        raise UnreadableError(f"unsupported format ({path.suffix.lower() or 'no suffix'})")
+    return parse(data, suffix)
 
 
 def parse(data: bytes, suffix: str) -> Document:
     """Read bytes as a document in the format that `suffix` names. It fails as `read` does."""
-    reader: Callable[[bytes], Document] = resolve_name(f"{__package__}.formats.{_READERS[suffix]}")
+    return outlined(parse_blocks(data, suffix))
+
+
+def parse_blocks(data: bytes, suffix: str) -> Document:
+    """Read bytes as `parse` does, but leave the sections for the document that will hold them."""
+    name = f"{__package__}.formats.{FORMATS[suffix].reader}"
+    reader: Callable[[bytes], Document] = resolve_name(name)
     try:
-        document = outlined(reader(data))
+        document = reader(data)
     except (UnreadableError, KeyboardInterrupt, SystemExit):
         raise
     except RecursionError as error:
@@ -71,7 +61,7 @@ def contents(path: Path) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableError("not a regular file")
         if status.st_size > MAX_FILE_BYTES:
-            raise UnreadableError(f"too large: over {MAX_FILE_BYTES // 2**20} MiB")
+            raise UnreadableError(TOO_LARGE)
         data = path.read_bytes()
     except OSError as error:
         raise UnreadableError((error.strerror or str(error)).lower()) from error

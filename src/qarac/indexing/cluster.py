@@ -15,7 +15,7 @@ from qarac.indexing.survey import size
 from qarac.inference import Encoder
 from qarac.inference.encoder.model import load
 from qarac.inference.runtime.options import Runtime
-from qarac.store.records import Content, EncoderRecord, File, to_codes
+from qarac.store.records import Content, EncoderRecord, File, suffix_in, to_codes
 
 Outcome = Content | str
 """A document that is ready to store, or the reason why it can't be read."""
@@ -87,7 +87,7 @@ def _work(encoder: EncoderRecord, job: _Job) -> dict[str, Outcome]:
 
 def _content(model: Encoder, digest: str, data: bytes) -> Outcome:
     try:
-        document = parse(data, digest[digest.index(".") :])
+        document = parse(data, suffix_in(digest))
     except UnreadableError as error:
         return str(error)
     content = unencoded(digest, document)

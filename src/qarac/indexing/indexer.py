@@ -29,6 +29,7 @@ def add(
     paths: Sequence[Path],
     *,
     exclude: Sequence[str] | None,
+    include: Sequence[str] | None,
     reencode: bool,
     progress: Progress,
     cluster: str | None = None,
@@ -38,7 +39,7 @@ def add(
     if not store.exists():
         _ = encoder.preferred().identity  # A model that isn't there must leave no empty index.
     with store.writing():
-        todo = plan(store, paths, exclude)
+        todo = plan(store, paths, exclude, include)
         model = encoder.preferred() if reencode else encoder.matching(store)
         is_new_encoder = reencode or not store.count_passages()
         encoded = encode_again(store, model, progress) if is_new_encoder else 0
@@ -142,7 +143,7 @@ def _batches(store: Store, todo: Plan) -> Iterator[list[Content]]:
     waiting = 0
     for digest, files in todo.unread.items():
         try:
-            document = read(files[0].path)
+            document = read(files[0].path, files[0].suffix)
         except UnreadableError as error:
             _skip(store, files, str(error))
             continue

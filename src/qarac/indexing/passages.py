@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from qarac.documents import ocr_available
+from qarac.documents import FORMATS, ocr_available
 from qarac.documents.document import Block, Document, Kind, Place, Sentence
-from qarac.store.records import Content, Passage, Quotable, ReadInfo
+from qarac.store.records import Content, Passage, Quotable, ReadInfo, suffix_in
 
 # Sizes are in bytes of UTF-8, which follow the count of tokens across scripts better than characters.
 _MAX_BYTES = 1100
@@ -29,7 +29,9 @@ class _Draft:
 
 def unencoded(digest: str, document: Document) -> Content:
     """Return everything that is stored of a document, except for its vectors."""
-    reading = ReadInfo(document.omissions, ocr_available())
+    reading = ReadInfo(
+        document.omissions, ocr_available(), reader_version=FORMATS[suffix_in(digest)].version
+    )
     return Content(digest, reading, split(document), np.empty((0, 0), np.int8), document.tables)
 
 
@@ -52,7 +54,7 @@ def split(document: Document) -> list[Passage]:
         ]
         labels = dict.fromkeys(
             label[:_MAX_TITLE_CHARS]
-            for label in (title, place.sheet, *above)
+            for label in (place.part or title, place.sheet, *above)
             if label and f"\n{label}\n" not in f"\n{text}\n"
         )
         passages.append(Passage(start, text, "\n".join(labels), tuple(group)))
@@ -80,7 +82,7 @@ def _drafts(document: Document) -> list[_Draft]:
 
 def _takes(draft: _Draft, kind: Kind, place: Place, size: int) -> bool:
     before = draft.sentences[-1].place
-    if (before.slide, before.sheet) != (place.slide, place.sheet):
+    if (before.part, before.slide, before.sheet) != (place.part, place.slide, place.sheet):
         return False
     if draft.last in _TITLE_KINDS:
         return draft.size < _ENOUGH_BYTES

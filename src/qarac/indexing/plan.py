@@ -1,16 +1,17 @@
 """Compares folders with the index, and decides what has to change."""
 
+import os
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from qarac.documents import ocr_available
+from qarac.documents import FORMATS, ocr_available
 from qarac.errors import InputError
 from qarac.indexing.survey import UNLISTED, size, survey, with_digest
 from qarac.store.protocol import Store
-from qarac.store.records import File, ReadInfo, Root
+from qarac.store.records import File, ReadInfo, Root, suffix_in
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,25 @@ class Plan:
         return sum(size(files[0]) for files in self.unread.values())
 
 
-def plan(store: Store, paths: Sequence[Path], exclude: Sequence[str] | None) -> Plan:
+def plan(
+    store: Store,
+    paths: Sequence[Path],
+    exclude: Sequence[str] | None,
+    include: Sequence[str] | None,
+) -> Plan:
     """Plan an update. A file belongs to the deepest root above it, so nested roots share no files."""
     known = {root.path: root for root in store.roots()}
     inside = {path: root for path, root in known.items() if is_under(path, paths)}
-    roots = {path: Root(path, root.exclude) for path, root in inside.items() if path.exists()}
+    roots = {
+        path: replace(root, complete=False) for path, root in inside.items() if os.path.exists(path)
+    }
     for path in paths:
-        remembered = known[path].exclude if path in known else ()
-        roots[path] = Root(path, remembered if exclude is None else tuple(exclude))
+        old_root = known.get(path, Root(path))
+        roots[path] = Root(
+            path,
+            exclude=old_root.exclude if exclude is None else tuple(exclude),
+            include=old_root.include if include is None else tuple(include),
+        )
 
     before = {file.path: file for file in store.files() if is_under(file.path, paths)}
     avoid = {*roots, Path(store.location)}
@@ -86,7 +98,7 @@ def targets(store: Store, paths: Sequence[Path]) -> Sequence[Path]:
             roots = [root.path for root in store.roots()]
     paths = paths or [root for root in roots if not any(parent in roots for parent in root.parents)]
     for path in paths:
-        if path.exists():
+        if os.path.exists(path):
             continue
         if path in roots:
             raise InputError(
@@ -98,10 +110,14 @@ def targets(store: Store, paths: Sequence[Path]) -> Sequence[Path]:
 
 
 def _needs_rereading(digest: str, reading: ReadInfo) -> bool:
-    """Return whether to read a document again. A PDF that was read with OCR needs OCR again."""
-    is_pdf = digest.endswith(".pdf")
+    """Tell whether reading a document again would gain something, and lose no scanned pages."""
+    format, has_ocr = FORMATS[suffix_in(digest)], ocr_available()
     if not reading.with_tables:
         return True
-    if not reading.with_structure:
-        return not (is_pdf and reading.with_ocr) or ocr_available()
-    return is_pdf and bool(reading.omissions) and not reading.with_ocr and ocr_available()
+    if (
+        format.may_need_ocr
+        and reading.with_ocr != has_ocr
+        and (reading.with_ocr or reading.omissions)
+    ):
+        return has_ocr
+    return reading.reader_version < format.version

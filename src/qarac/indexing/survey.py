@@ -1,15 +1,17 @@
 """Finds the files under a root, as they are on disk now."""
 
+import errno
 import hashlib
 import io
 import os
 import stat
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from qarac.documents import SUFFIXES
-from qarac.documents.limits import MAX_FILE_BYTES
+from qarac.documents.formats import CODE
+from qarac.documents.limits import MAX_FILE_BYTES, TOO_LARGE
+from qarac.documents.reading import suffix_at
 from qarac.errors import InputError
 from qarac.store.records import File, Root, by_digest
 
@@ -19,29 +21,28 @@ UNLISTED = "the folder can't be listed"
 
 def survey(root: Root, *, avoid: Collection[Path]) -> Iterator[File]:
     """Yield each file that is not hidden, excluded or under a path to avoid, without its digest."""
-    from pathspec import GitIgnoreSpec
-
-    try:
-        excluded = GitIgnoreSpec.from_lines(root.exclude).match_file
-    except ValueError as error:
-        raise InputError(f"An exclude pattern can't be used: {error}") from error
-
+    is_excluded, is_included = _matcher(root.exclude, "exclude"), _matcher(root.include, "include")
     pending = [root.path]
     while pending:
         path = pending.pop()
-        relative = path.relative_to(root.path).as_posix()
-        is_folder = path.is_dir()
-        if path != root.path and (
-            path.name.startswith(_HIDDEN) or path in avoid or excluded(relative + "/" * is_folder)
+        relative, is_root = path.relative_to(root.path).as_posix(), path == root.path
+        is_folder = os.path.isdir(path)
+        if not is_root and (
+            path.name.startswith(_HIDDEN)
+            or path in avoid
+            or is_excluded(relative + "/" * is_folder)
         ):
             continue
         if not is_folder:
-            yield _inspect(root.path, relative)
-        elif path.is_symlink():
+            yield _inspect(root.path, relative, is_wanted=is_root or is_included(relative))
+        elif os.path.islink(path):
             yield File(root.path, relative, problem="a link to a folder: add that folder itself")
         else:
             try:
-                pending += sorted(path.iterdir(), reverse=True)
+                children = sorted(path.iterdir(), reverse=True)
+                if children and not os.access(path, os.X_OK):
+                    raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+                pending += children
             except OSError as error:
                 yield File(root.path, relative, problem=f"{UNLISTED}: {error.strerror}")
 
@@ -50,7 +51,7 @@ def files_under(paths: Sequence[Path]) -> tuple[list[tuple[File, ...]], list[str
     """List files without an index. Return each document's copies, and "path: cause" for skipped files."""
     found: dict[Path, File] = {}
     for path in paths:
-        if not path.exists():
+        if not os.path.exists(path):
             raise InputError(f"There is no file or folder at {path}")
         found |= {file.path: with_digest(file) for file in survey(Root(path), avoid=())}
     skipped = [f"{path}: {file.problem}" for path, file in found.items() if file.problem]
@@ -79,11 +80,11 @@ def size(file: File) -> int:
 def digest(path: Path) -> str:
     """Return a document's identifier, which is a hash of its bytes followed by its suffix."""
     with path.open("rb") as stream:
-        return digest_of(stream, path.suffix)
+        return digest_of(stream, suffix_at(path) or CODE)
 
 
 def digest_of(stream: io.BufferedIOBase, suffix: str) -> str:
-    return hashlib.file_digest(stream, "sha256").hexdigest()[:32] + suffix.lower()
+    return hashlib.file_digest(stream, "sha256").hexdigest()[:32] + suffix
 
 
 def is_outdated(file: File) -> bool:
@@ -98,16 +99,26 @@ def is_outdated(file: File) -> bool:
         return False
 
 
-def _inspect(root: Path, relative: str) -> File:
+def _matcher(patterns: Sequence[str], name: str) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except ValueError as error:
+        raise InputError(f"An {name} pattern can't be used: {error}") from error
+
+
+def _inspect(root: Path, relative: str, *, is_wanted: bool) -> File:
+    """Look at one file. One that `is_wanted` is read as source code if it has no known format."""
     path = root / relative
     try:
         status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return File(root, relative, problem="not an ordinary file")
+        if not (is_wanted or suffix_at(path)):
+            return File(root, relative, problem="not a format that qarac reads")
     except OSError as error:
         return File(root, relative, problem=error.strerror)
-    if not stat.S_ISREG(status.st_mode):
-        return File(root, relative, problem="not an ordinary file")
-    if path.suffix.lower() not in SUFFIXES:
-        return File(root, relative, problem="not a format that qarac reads")
     if status.st_size > MAX_FILE_BYTES:
-        return File(root, relative, problem=f"larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+        return File(root, relative, problem=TOO_LARGE)
     return File(root, relative, stamp(status))

@@ -11,7 +11,7 @@ import apsw
 import numpy as np
 from numpy.typing import NDArray
 
-from qarac.documents import SUFFIXES, Place, parse, read
+from qarac.documents import FORMATS, Place, parse, read
 from qarac.documents.characters import decode
 from qarac.documents.reading import contents
 from qarac.errors import InputError, UnreadableError
@@ -96,7 +96,7 @@ class Side:
 def _sentences(file: File) -> tuple[str, Iterator[Located]]:
     """Read a file's sentences. Plain text, such as `corpus.de`, has one a line unless it is wrapped."""
     suffix = file.path.suffix.lower()
-    if suffix in SUFFIXES and suffix != ".txt":
+    if suffix in FORMATS and suffix != ".txt":
         document = read(file.path)
     else:
         text = decode(data := contents(file.path))

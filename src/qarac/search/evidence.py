@@ -31,7 +31,8 @@ class Evidence:
     @property
     def is_data(self) -> bool:
         """Whether it is a spreadsheet's row of names and figures, or only that sheet's title."""
-        return self.files[0].is_sheet and not self.prose_cells()
+        part = self.passage.sentences[-1].place.part
+        return self.files[0].is_sheet(part) and not self.prose_cells()
 
     def prose_cells(self) -> list[str]:
         """Return the cells of a row that are as long as a sentence."""

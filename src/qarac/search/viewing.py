@@ -51,7 +51,7 @@ def page_image(store: Store, id: str, page: int, start: int, end: int) -> bytes:
 
     with store.reading():
         file = _with_id(store, id)
-    if file.path.suffix.lower() != ".pdf":
+    if file.suffix != ".pdf":
         raise NotFoundError("Only a PDF has pictures of its pages")
     data = file.path.read_bytes() if file.path.is_file() and not is_outdated(file) else b""
     if digest_of(BytesIO(data), ".pdf") != file.digest:

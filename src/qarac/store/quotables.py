@@ -1,7 +1,8 @@
 """Converts a passage's sentences to and from JSON, which is how indexes and packs keep them.
 
 A row is `[start, end, repeat, page, line, heading, slide, sheet, row, kind, opens, section]`. It
-omits the section if it is the same as the previous row's. Index format 2 and pack format 1 end at `row`.
+omits the section if it is the same as the previous row's, and ends with an object if the place has any
+of `part`, `page_label` and `time`. Index format 2 and pack format 1 end at `row`.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,6 +12,7 @@ from qarac.documents.document import Kind, Place
 from qarac.store.records import Passage, Quotable
 
 _PLACE_FIELDS = ("page", "line", "heading", "slide", "sheet", "row")
+_RARE_FIELDS = ("part", "page_label", "time")
 _KIND = 3 + len(_PLACE_FIELDS)
 
 
@@ -22,6 +24,8 @@ def to_rows(sentences: Iterable[Quotable]) -> list[list[Any]]:
         rows.append([start, end, repeat, *fields, kind.value, int(opens)])
         if place.section != section:
             rows[-1].append(section := place.section)
+        if rare := {field: value for field in _RARE_FIELDS if (value := getattr(place, field))}:
+            rows[-1].append(rare)
     return rows
 
 
@@ -32,9 +36,10 @@ def passage_of(start: int, text: str, context: str, rows: Iterable[Sequence[Any]
         if len(row) == _KIND:
             row = [*row, *_guessed_structure(row, text, start)]
         kind, opens, *changed = row[_KIND:]
+        rare = changed.pop() if changed and isinstance(changed[-1], dict) else {}
         section = tuple(changed[0]) if changed else section
         page, line, heading, slide, sheet, table_row = row[3:_KIND]
-        place = Place(page, line, heading, slide, sheet, table_row, section)
+        place = Place(page, line, heading, slide, sheet, table_row, section, **rare)
         sentences.append(Quotable(row[0], row[1], row[2], place, Kind(kind), bool(opens)))
     return Passage(start, text, context, tuple(sentences))
 

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qarac.documents.document import Kind, Place, Table
-from qarac.documents.reading import SHEET_SUFFIXES
+from qarac.documents.formats import FORMATS
 
 Codes = NDArray[np.int8]
 
@@ -34,6 +34,7 @@ class Root:
     path: Path
     exclude: tuple[str, ...] = ()
     complete: bool = False
+    include: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +58,14 @@ class File:
         return self.root / self.relative
 
     @property
-    def is_sheet(self) -> bool:
-        return self.path.suffix.lower() in SHEET_SUFFIXES
+    def suffix(self) -> str:
+        """The suffix that its document was read by, which may not be in its name."""
+        return suffix_in(self.digest or ".")
+
+    def is_sheet(self, part: str | None = None) -> bool:
+        """Tell whether the file is a spreadsheet, or else the attachment or archived file `part`."""
+        suffixes = self.suffix, PurePosixPath(part or "").suffix.lower()
+        return any(FORMATS[suffix].is_sheet for suffix in suffixes if suffix in FORMATS)
 
     @property
     def label(self) -> str:
@@ -74,12 +81,12 @@ class File:
 
 @dataclass(frozen=True, slots=True)
 class ReadInfo:
-    """How a document was read: what was left out, whether OCR was there, and what was kept."""
+    """How a document was read: what was left out, whether OCR was there, and by which reader."""
 
     omissions: tuple[str, ...] = ()
     with_ocr: bool = False
     with_tables: bool = True
-    with_structure: bool = True
+    reader_version: int = 0
 
 
 class Quotable(NamedTuple):
@@ -155,6 +162,11 @@ class Outline(NamedTuple):
     end: int
     title: str
     headers: tuple[str, ...]
+
+
+def suffix_in(digest: str) -> str:
+    """Return the suffix with which a document's digest ends."""
+    return digest[digest.index(".") :]
 
 
 def by_digest(files: Iterable[File]) -> dict[str, tuple[File, ...]]:

@@ -64,10 +64,16 @@ class RelationalStore(ABC):
         return EncoderRecord(*rows[0]) if rows else None
 
     def roots(self) -> list[Root]:
-        rows = self._sql("SELECT path, exclude, complete FROM roots ORDER BY path")
+        include = "include" if self.format >= 3 else "'[]'"
+        rows = self._sql(f"SELECT path, exclude, complete, {include} FROM roots ORDER BY path")
         return [
-            Root(Path(os.fsdecode(path)), tuple(json.loads(exclude)), bool(complete))
-            for path, exclude, complete in rows
+            Root(
+                Path(os.fsdecode(path)),
+                tuple(json.loads(exclude)),
+                bool(complete),
+                tuple(json.loads(include)),
+            )
+            for path, exclude, complete, include in rows
         ]
 
     def files(self, digest: str | None = None) -> list[File]:
@@ -152,9 +158,18 @@ class RelationalStore(ABC):
         with self._database.transaction():
             self._sql("UPDATE generation SET number = number + 1")
             self._database.many(
-                "INSERT INTO roots (path, exclude, complete) VALUES (?, ?, ?) ON CONFLICT (path) "
-                "DO UPDATE SET exclude = excluded.exclude, complete = excluded.complete",
-                [(bytes(root.path), json.dumps(root.exclude), root.complete) for root in roots],
+                "INSERT INTO roots (path, exclude, complete, include) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (path) DO UPDATE SET exclude = excluded.exclude, "
+                "complete = excluded.complete, include = excluded.include",
+                [
+                    (
+                        bytes(root.path),
+                        json.dumps(root.exclude),
+                        root.complete,
+                        json.dumps(root.include),
+                    )
+                    for root in roots
+                ],
             )
             touched = {file.digest for file in files}
             for file in (*drop_files, *files):
@@ -214,16 +229,16 @@ class RelationalStore(ABC):
     @property
     def _reading_columns(self) -> str:
         """The columns of a `ReadInfo`. Formats 2 and 3 each added one, which older ones read as false."""
-        added = ("with_tables", "with_structure")[: self.format - 1]
+        added = ("with_tables", "reader_version")[: self.format - 1]
         return ", ".join(["omissions", "with_ocr", *added, "FALSE", "FALSE"][:4])
 
     def _insert(self, content: Content) -> None:
         name, reading = self._name(content.digest), content.reading
         ((document,),) = self._sql(
-            "INSERT INTO documents (digest, name, omissions, with_ocr, with_tables, with_structure) "
+            "INSERT INTO documents (digest, name, omissions, with_ocr, with_tables, reader_version) "
             "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
             *(content.digest, name, json.dumps(reading.omissions)),
-            *(reading.with_ocr, reading.with_tables, reading.with_structure),
+            *(reading.with_ocr, reading.with_tables, reading.reader_version),
         )
         self._database.many(
             "INSERT INTO passages (document, start, text, context, sentences) VALUES (?, ?, ?, ?, ?)",
@@ -275,8 +290,8 @@ def _key(file: File) -> tuple[bytes, bytes]:
     return os.fsencode(file.root), os.fsencode(file.relative)
 
 
-def _reading(omissions: str, *flags: int) -> ReadInfo:
-    return ReadInfo(tuple(json.loads(omissions)), *map(bool, flags))
+def _reading(omissions: str, with_ocr: int, with_tables: int, version: int) -> ReadInfo:
+    return ReadInfo(tuple(json.loads(omissions)), bool(with_ocr), bool(with_tables), int(version))
 
 
 def _row(passage: Passage) -> tuple[int, str, str, str]:

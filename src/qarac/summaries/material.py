@@ -59,7 +59,7 @@ def in_files(paths: Sequence[Path]) -> Material:
     readable, skipped = files_under(paths)
     for copies in readable:
         try:
-            document = read(copies[0].path)
+            document = read(copies[0].path, copies[0].suffix)
         except UnreadableError as error:
             skipped.append(f"{copies[0].path}: {error}")
             continue

@@ -5,10 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, groupby
 
+from qarac.documents.builder import Builder
 from qarac.documents.characters import decode, tidy
 from qarac.documents.document import Block, Document, Kind, Place, Sentence
 from qarac.documents.entries import BULLET, entries, finished, unfinished
-from qarac.text.sentences import capped, sentence_spans
+from qarac.text.sentences import capped, paragraph_spans, sentence_spans
 
 _RULE = re.compile(r"\s*([-=~_*#])\1{2,}\s*")
 _BULLET_SIGN = re.compile(r"\s*[-*+–•◦▪‣●]\s+(?=\S)")
@@ -40,6 +41,17 @@ def read(data: bytes) -> Document:
         )
         blocks.append(Block(kind, sentences, level, _indent(lines[numbers[-1]])))
     return Document(text, tuple(blocks), title)
+
+
+def read_code(data: bytes) -> Document:
+    """Read source code, as listings that end at its blank lines."""
+    builder, text = Builder(), decode(data)
+    line, position = 1, 0
+    for start, end in paragraph_spans(text):
+        start = text.rfind("\n", 0, start) + 1
+        line, position = line + text.count("\n", position, start), start
+        builder.code(text[start:end], Place(line=line))
+    return builder.build()
 
 
 def _blocks(lines: list[str]) -> Iterator[tuple[Kind, range]]:

@@ -11,9 +11,12 @@ export function address({ document: id, start, end, page, quote }) {
 }
 
 export function spot(source) {
-  const units = ["page", "slide", "sheet", source.row == null ? "line" : "row"];
-  const parts = units.filter((unit) => source[unit] != null).map((unit) => `${unit} ${source[unit]}`);
-  const section = source.section.slice(-3).filter((name) => name !== source.sheet);
+  const page = source.page_label ? `${source.page} (printed “${source.page_label}”)` : source.page;
+  const fields = { in: source.part, at: source.time, page, slide: source.slide, sheet: source.sheet };
+  Object.assign(fields, source.row == null ? { line: source.line } : { row: source.row });
+  const parts = Object.entries(fields).filter(([, value]) => value != null).map((pair) => pair.join(" "));
+  const named = `/${source.sheet}/${source.part}/`;
+  const section = source.section.filter((name) => !named.includes(`/${name}/`)).slice(-3);
   if (section.length) parts.push(section.join(" › "));
   return parts.join(" · ");
 }

@@ -30,6 +30,11 @@ class Lead:
     def label(self) -> str:
         return self.files[0].path.stem
 
+    @property
+    def is_sheet(self) -> bool:
+        """Whether it is a spreadsheet's. An attachment's table has that name first in its title."""
+        return self.files[0].is_sheet(self.outline.title.partition("\n")[0])
+
 
 class Router:
     """Finds candidate tables: search finds rows, and a row leads to every table of its document.
