@@ -69,6 +69,7 @@ def test_markdown_is_read_as_rendered(load):
     document = load("a.md", MARKDOWN)
     assert document.title == "Guide: one"
     assert document.located("line") == [
+        (2, "title: Guide: one"),
         (4, "Set up"),
         (6, "Run pip install and read it."),
         (8, "Then rest & sleep."),
@@ -77,8 +78,8 @@ def test_markdown_is_read_as_rendered(load):
         (17, "Plan: Pro; Price: 9"),
         (20, "Inside HTML."),
     ]
-    assert document.kinds[4:6] == [Kind.CODE, Kind.ROW]
-    assert {place.heading for place in document.places} == {"Set up"}
+    assert document.kinds[5:7] == [Kind.CODE, Kind.ROW]
+    assert {place.heading for place in document.places[1:]} == {"Set up"}
 
 
 RST = """\
@@ -195,7 +196,7 @@ def test_jsonl_keeps_records_apart_and_names_malformed_lines(load):
         (1, "by.id: 7; tags: a, b"),
         (1, "Ducks can swim."),
         (1, "They fly."),
-        (3, "name: x\ufffd; n: 2"),
+        (3, "name: x\ufffd; n: 2.0"),
     ]
     assert (document.places[-1].line, document.places[-1].heading) == (4, None)
     assert document.omissions == ("malformed JSON (line 3)",)

@@ -17,6 +17,12 @@ def split(text):
         ["4.2. The tenant pays.", "The landlord repairs."],
         ["It rose in 2010.[8]", "Then it fell."],
         ["Read README.Debian first.", "It runs on ASP.NET too."],
+        ["It gave approx. 9 litres per min. in the U.S. plant.", "That is fine."],
+        ["It is 5 incl. VAT, for max. 40 kg or max. EUR 9.", "Set it to max.", "Then wait."],
+        ["Ask the secy. of the club.", "git is next.", "40 people came."],
+        ["See https://example.org/Foo.Bar?x=1.Y now.", "Call save.image() or foo.Bar() too."],
+        ["Set remote.<name>.mirror to true.", "Use os.Path, .NET or java.util.List here."],
+        ["it was late.", "the bus had gone."],
         ["日本語です。", "次の文。"],
     ],
 )

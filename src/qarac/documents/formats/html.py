@@ -10,6 +10,7 @@ from qarac.documents.builder import Builder, Piece
 from qarac.documents.cells import MergedCell, spread
 from qarac.documents.characters import decode
 from qarac.documents.document import Document, Kind, Place
+from qarac.documents.formats.html_notation import attribute, list_labels, spell_out
 from qarac.documents.grid import GridRow
 from qarac.documents.limits import check_depth
 
@@ -22,12 +23,12 @@ _BLOCKS = _HEADINGS | {
 _OPENS = {"li": Kind.ITEM, "dt": Kind.TERM}
 _NOT_CONTENT = (
     "script, style, noscript, template, svg, canvas, iframe, object, audio, video, select,"
-    "button:not([aria-expanded]), nav, rt, rp, annotation, del, s,"
+    "button:not([aria-expanded]), nav, rt, rp, annotation, annotation-xml, del, s,"
     "dialog:not([open]), [hidden], [aria-hidden=true],"
     "[role=navigation], [role=search], [role=menu], [role=banner], [role=contentinfo]"
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_NESTING_TAG = re.compile(r"<(/?)(?:div|blockquote|section|table|ul|ol|dl)\b", re.IGNORECASE)
+_NESTING_TAG = re.compile(r"<(/?)(?:div|blockquote|section|table|ul|ol|dl|su[bp])\b", re.IGNORECASE)
 _WORD = re.compile(r"\w")
 _UNCLOSED_TAG_ALLOWANCE = 20
 
@@ -51,10 +52,13 @@ def _parse(markup: str) -> LexborHTMLParser:
     depths = accumulate(-1 if tag[1] else 1 for tag in _NESTING_TAG.finditer(markup))
     check_depth(max(depths, default=0) // _UNCLOSED_TAG_ALLOWANCE)
     page = LexborHTMLParser(markup)
-    styled = page.css("body [style]")
-    hidden = [node for node in styled if _HIDING_STYLE.search(_get(node, "style"))]
+    styled = page.css(
+        "body [style]:not([class*=mathml])"
+    )  # MathML is often hidden behind a picture.
+    hidden = [node for node in styled if _HIDING_STYLE.search(attribute(node, "style"))]
     for node in [*page.css(_NOT_CONTENT), *hidden]:
         node.decompose(recursive=False)
+    spell_out(page)
     return page
 
 
@@ -77,8 +81,7 @@ class _Walker:
 
     def _children(self, parent: LexborNode, depth: int, linked: bool) -> None:
         check_depth(depth)
-        start = _get(parent, "start") if parent.tag == "ol" else ""
-        number = int(start) if start.isdecimal() else 1
+        labels = list_labels(parent)
         for node in parent.iter(include_text=True):
             if node.is_text_node:
                 self._text(node.text_content or "", linked)
@@ -87,14 +90,17 @@ class _Walker:
             elif node.tag in _BLOCKS:
                 self._flush()
                 if node.tag == "li" and parent.tag == "ol":
-                    self._number, number = f"{number}. ", number + 1
+                    self._number = f"{next(labels)} "
                 self._block(node, depth + 1, linked)
-            elif node.tag == "a" and _get(node, "href").startswith("#") and node.text().isdecimal():
+            elif (
+                node.tag == "a"
+                and attribute(node, "href").startswith("#")
+                and node.text().isdecimal()
+            ):
                 self._lines[-1].append(f"[{node.text()}]")  # A footnote's mark.
             elif node.is_element_node and not _is_permalink(node):
                 is_link = node.tag == "a" and "href" in node.attributes
                 self._links += is_link
-                self._lines[-1].append("^" * _is_exponent(node))
                 self._children(node, depth + 1, linked or is_link)
 
     def _block(self, node: LexborNode, depth: int, linked: bool) -> None:
@@ -161,19 +167,8 @@ class _Walker:
         return Place(line=min(lines, default=self._line))
 
 
-def _get(node: LexborNode, attribute: str) -> str:
-    return node.attributes.get(attribute) or ""
-
-
 def _is_permalink(node: LexborNode) -> bool:
     return node.tag == "a" and node.text() == "¶"
-
-
-def _is_exponent(node: LexborNode) -> bool:
-    """Return whether a superscript's digits would otherwise run into the number before it."""
-    if node.tag != "sup" or node.prev is None:
-        return False
-    return (node.prev.text_content or "")[-1:].isdigit() and node.text()[:1].isdigit()
 
 
 def _flat_text(parent: LexborNode, depth: int) -> str:
@@ -183,7 +178,7 @@ def _flat_text(parent: LexborNode, depth: int) -> str:
         if node.is_text_node:
             parts.append(node.text_content or "")
         elif node.is_element_node:
-            before = "\n" if node.tag == "br" or node.tag in _BLOCKS else "^" * _is_exponent(node)
+            before = "\n" * (node.tag == "br" or node.tag in _BLOCKS)
             parts += [before, _flat_text(node, depth + 1), "\n" * (node.tag in _BLOCKS)]
     return "".join(parts)
 
@@ -191,7 +186,7 @@ def _flat_text(parent: LexborNode, depth: int) -> str:
 def _is_menu(items: LexborNode) -> bool:
     """Return whether a list is nothing but short links within the site, as a table of contents is."""
     links = items.css("a[href]")
-    if len(links) < 2 or any("://" in _get(link, "href") for link in links):
+    if len(links) < 2 or any("://" in attribute(link, "href") for link in links):
         return False
     linked = sum(len(_WORD.findall(link.text())) for link in links)
     return linked >= len(_WORD.findall(items.text()))
@@ -199,7 +194,9 @@ def _is_menu(items: LexborNode) -> bool:
 
 def _holds_data(table: LexborNode) -> bool:
     """Return whether a table holds data, and is not just a way to lay out the page."""
-    if _get(table, "role") == "presentation" or table.css_first("td table, td h1, td h2, td h3"):
+    if attribute(table, "role") == "presentation" or table.css_first(
+        "td table, td h1, td h2, td h3"
+    ):
         return False
     return len(table.css("tr")) > 1 and table.css_first("tr > :nth-child(2)") is not None
 
@@ -211,6 +208,6 @@ def _cells(row: LexborNode, depth: int) -> Iterator[MergedCell]:
             yield MergedCell(text, _span(cell, "rowspan"), _span(cell, "colspan"))
 
 
-def _span(cell: LexborNode, attribute: str) -> int:
-    value = _get(cell, attribute)
+def _span(cell: LexborNode, name: str) -> int:
+    value = attribute(cell, name)
     return min(max(int(value), 1), 1_000) if value.isdecimal() else 1

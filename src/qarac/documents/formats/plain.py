@@ -1,4 +1,4 @@
-"""Reads plain text. It is kept verbatim, so that a document's offsets are the file's."""
+"""Reads plain text. It is kept verbatim, apart from a terminal's colour and cursor codes."""
 
 import re
 from bisect import bisect_right
@@ -13,11 +13,13 @@ from qarac.text.sentences import capped, paragraph_spans, sentence_spans
 
 _RULE = re.compile(r"\s*([-=~_*#])\1{2,}\s*")
 _BULLET_SIGN = re.compile(r"\s*[-*+–•◦▪‣●]\s+(?=\S)")
+_COLOUR_CODE = re.compile(rb"\x1b\[[0-9;]*[mK]")  # Undecoded, many of these pass for binary data.
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|\(B)|.\x08")
 _MAX_HEADING_CHARS = 100
 
 
 def read(data: bytes) -> Document:
-    text = decode(data)
+    text = without_terminal_codes(decode(_COLOUR_CODE.sub(b"", data)))
     lines = text.split("\n")
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     blocks: list[Block] = []
@@ -52,6 +54,11 @@ def read_code(data: bytes) -> Document:
         line, position = line + text.count("\n", position, start), start
         builder.code(text[start:end], Place(line=line))
     return builder.build()
+
+
+def without_terminal_codes(text: str) -> str:
+    """Remove escape sequences, and the characters that a backspace strikes over."""
+    return _TERMINAL_CODE.sub("", text) if "\x1b" in text or "\b" in text else text
 
 
 def _blocks(lines: list[str]) -> Iterator[tuple[Kind, range]]:

@@ -4,6 +4,7 @@ A file with nothing but rows is a table.
 """
 
 import json
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,8 +18,9 @@ from qarac.documents.limits import check_depth
 from qarac.text.sentences import paragraph_spans
 
 _MAX_FIELD_CHARS = 120
-_MAX_COLUMNS = 100
+MAX_COLUMNS = 100
 _MIN_SENTENCE_WORDS = 4
+_SHORT_NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
 
 
 class _Parsed(NamedTuple):
@@ -32,14 +34,18 @@ def read(data: bytes) -> Document:
     lines = [(n, line) for n, line in enumerate(decode(data).split("\n"), 1) if line.strip()]
     for row, (number, line) in enumerate(lines, 1):
         try:
-            fields = list(_fields(json.loads(line, strict=False)))
+            fields = list(
+                _fields(
+                    json.loads(line, strict=False, parse_float=as_written, parse_int=as_written)
+                )
+            )
         except (ValueError, RecursionError):
             malformed.append(number)
         else:
             parsed.append(_classify(fields, Place(line=number, row=row)))
     builder = Builder()
     names = {name for item in parsed for name in item.record.headers}
-    if len(names) > _MAX_COLUMNS or any(item.titles or item.texts for item in parsed):
+    if len(names) > MAX_COLUMNS or any(item.titles or item.texts for item in parsed):
         for item in parsed:
             _add(builder, item)
     else:
@@ -48,12 +54,20 @@ def read(data: bytes) -> Document:
     return builder.build()
 
 
+def as_written(text: str) -> Value:
+    """Return the number that `text` is, unless it would then be shown otherwise, as 1.10 and 010 would."""
+    if not (digits := _SHORT_NUMBER.fullmatch(text)):
+        return text
+    number = float(text) if digits[1] else int(text)
+    return number if show(number) == text else text
+
+
 def _classify(fields: list[tuple[str, Value]], place: Place) -> _Parsed:
     titles, names, values, texts = [], [], [], []
     for name, value in fields:
         if name.lower() == "title" and isinstance(value, str):
             titles.append(value)
-        elif isinstance(value, str) and _is_prose(value):
+        elif isinstance(value, str) and is_prose(value):
             texts.append(value)
         else:
             names.append(show(name))
@@ -72,7 +86,7 @@ def _add(builder: Builder, parsed: _Parsed) -> None:
             builder.lines(Piece(line, record.place) for line in text[start:end].split("\n"))
 
 
-def _is_prose(text: str) -> bool:
+def is_prose(text: str) -> bool:
     if len(text) > _MAX_FIELD_CHARS:
         return True
     return finished(text.rstrip()) and len(text.split()) >= _MIN_SENTENCE_WORDS
@@ -86,7 +100,7 @@ def _fields(value: object, name: str = "", depth: int = 0) -> Iterator[tuple[str
             yield from _fields(item, f"{name}.{key}" if name else key, depth + 1)
     elif isinstance(value, list):
         items = [field for item in value for field in _fields(item, name, depth + 1)]
-        if all(key == name and not _is_prose(show(item)) for key, item in items):
+        if all(key == name and not is_prose(show(item)) for key, item in items):
             yield name, ", ".join(filter(None, (show(item) for _, item in items)))
         else:
             yield from items

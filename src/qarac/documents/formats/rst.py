@@ -11,6 +11,7 @@ from qarac.documents.builder import Builder, Piece, numbered_lines
 from qarac.documents.cells import MergedCell, spread
 from qarac.documents.characters import decode
 from qarac.documents.document import DEEPEST_LEVEL, Document, Kind, Place
+from qarac.documents.formats import notation
 from qarac.documents.grid import GridRow
 from qarac.documents.limits import check_depth
 from qarac.errors import UnreadableError
@@ -56,7 +57,7 @@ class _Walker:
         Parser().parse(re.sub("[\x1c-\x1e\x85\u2028\u2029]", " ", source), tree)
         for name, definition in tree.substitution_defs.items():
             if "date::" not in definition.rawsource:
-                self._substitutions[name] = definition.astext()
+                self._substitutions[name] = "".join(map(self._text, definition.children))
         self._add(tree, offset, depth)
 
     def _add(self, node: nodes.Node, offset: int, depth: int) -> None:
@@ -68,6 +69,8 @@ class _Walker:
                     self._add_directive(source.astext(), offset + node.get("line", 1), depth)
             case nodes.Invisible() | nodes.label():
                 pass
+            case nodes.image():
+                self.builder.prose(self._text(node), Place(line=line))
             case nodes.title() | nodes.rubric():
                 in_section = isinstance(node.parent, nodes.section)
                 place = Place(line=line - in_section)  # docutils gives the underline's line.
@@ -80,7 +83,7 @@ class _Walker:
                 text = f"{self._text(name)}: {self._text(body)}"
                 self.builder.paragraph(numbered_lines(text, Place(line=line)))
             case nodes.term() | nodes.option_group():
-                term = Piece(_ROLE.sub(r"\1", node.astext()), Place(line=line))
+                term = Piece(self._text(node), Place(line=line))
                 self.builder.paragraph([term], Kind.TERM)
             case nodes.definition() | nodes.description():
                 with self.builder.indented():
@@ -130,7 +133,7 @@ class _Walker:
             first = row.next_node(nodes.paragraph) or row
             yield GridRow(texts, Place(line=offset + _line(first), row=number))
 
-    def _text(self, node: nodes.Node) -> str:
+    def _text(self, node: nodes.Node, before: str = "") -> str:
         match node:
             case nodes.Text():
                 return str(node.astext())
@@ -140,9 +143,21 @@ class _Walker:
                 return self._substitutions.get(node["refname"]) or str(node.astext())
             case nodes.system_message() | nodes.Invisible():
                 return ""
+            case nodes.superscript():
+                return notation.superscript(before, node.astext())
+            case nodes.subscript():
+                return notation.subscript(before, node.astext())
+            case nodes.footnote_reference() | nodes.citation_reference():
+                return f"[{node.astext() or node.get('refname', '*')}]"
+            case nodes.image():
+                return notation.description(node.get("alt", ""))
+            case nodes.option_group():
+                return str(node.astext())
             case _:
-                separator = "" if isinstance(node, nodes.TextElement) else "\n"
-                return separator.join(map(self._text, node.children))
+                parts = [""]
+                for child in node.children:
+                    parts.append(self._text(child, parts[-1] or "".join(parts[-2:])))
+                return ("" if isinstance(node, nodes.TextElement) else "\n").join(parts[1:])
 
 
 def _line(node: nodes.Node) -> int:
