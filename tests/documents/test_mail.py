@@ -41,11 +41,10 @@ def mbox(*messages):
 def test_a_message_is_cited_by_its_subject_sender_and_date(load):
     mail = load("a.eml", eml("It comes on 17 April."))
     assert mail.quotes[1:] == [
-        "From: Ann Lee <ann@example.org>",
-        "To: Tom Reed <tom@example.org>",
-        "Cc: eva@example.org",
-        "Date: 3 April 2026, 09:15 UTC+01:00",
-        "Subject: Piano delivery",
+        "This email was sent by Ann Lee <ann@example.org> to Tom Reed <tom@example.org>"
+        " on 3 April 2026, 09:15 UTC+01:00.",
+        "It was copied (Cc) to eva@example.org.",
+        "Its subject is “Piano delivery”.",
         "It comes on 17 April.",
     ]
     assert mail.place("17 April").section == (HEADING,)
@@ -140,7 +139,7 @@ def test_an_outlook_header_block_starts_a_quoted_message(load, subtype, line_end
     )
     mail = load("a.eml", eml(body.replace("\n", line_end), f"text/{subtype}"))
     assert mail.place("booked").section == (HEADING, "Van, from Tom Reed, 2 April 2026 17:40")
-    assert "To: Ann Lee; Eva Cole; Max" in mail.quotes
+    assert "to Ann Lee; Eva Cole; Max on 2 April" in mail.text
 
 
 def test_an_itinerary_or_a_report_of_a_letter_is_the_senders_own(load):
@@ -188,6 +187,11 @@ def test_attachments_are_cited_inside_their_message(load):
     assert logo == "small inline picture, taken for a logo (attachment logo.png)"
     assert unsupported == "unsupported format (attachment model.blend)"
     assert broken.endswith("(attachment broken.pdf)")
+
+
+def test_a_raw_file_name_is_read_and_endless_parameters_are_not(load):
+    data = eml("The stool is red.", f'text/plain; name="coûts.txt"; a="{";" * 200_000}')
+    assert load("a.eml", data).place("is red").part == "coûts.txt"
 
 
 def test_a_message_attached_in_base64_is_read(load):

@@ -80,11 +80,9 @@ def message(properties, attachments=(), header=32, encoding="utf-16-le"):
 def test_a_message_is_laid_out_as_other_mail_is(load):
     assert load("a.msg", compound_file(message({BODY: "It comes on 17 April.\r\n"}))).quotes == [
         HEADING,
-        "From: Ann Lee",
-        "To: Tom Reed <tom@example.org>",
-        "Cc: Eva",
-        "Date: 3 April 2026, 09:15 UTC",
-        "Subject: Piano delivery",
+        "This email was sent by Ann Lee to Tom Reed <tom@example.org> on 3 April 2026, 09:15 UTC.",
+        "It was copied (Cc) to Eva.",
+        "Its subject is “Piano delivery”.",
         "It comes on 17 April.",
     ]
 

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from email.message import Message as Part
+from email.policy import Compat32
 from typing import cast
 
 from qarac.documents.builder import Builder
@@ -22,6 +23,17 @@ _POSTMARK = re.compile(rb"(?m)^From (?=.{0,200}\d:\d\d|[- ]*\r?$).*\n(?=[!-9;-~]
 _ESCAPED_FROM = re.compile(rb"(?m)^>(>*From )")
 _SIGNATURES = ("pgp-signature", "pkcs7-signature", "x-pkcs7-signature")
 _ENVELOPES = ("encrypted", "pkcs7-mime", "x-pkcs7-mime")
+_MAX_MIME_FIELD_CHARS = 4_000
+
+
+class _Policy(Compat32):
+    """Reads raw 8-bit text in MIME fields, and cuts them short, as parameters take quadratic time."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return decode_as(value[:_MAX_MIME_FIELD_CHARS].encode(errors="surrogateescape"), None)
+
+
+_POLICY = _Policy()
 
 
 def read_eml(data: bytes) -> Document:
@@ -46,7 +58,7 @@ def read_mbox(data: bytes) -> Document:
 
 
 def _parse(data: bytes) -> Message:
-    root = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip())
+    root = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_POLICY)
     if not root.keys():
         raise UnreadableError("not an email: it has no header")
     return _message(root)
@@ -105,16 +117,13 @@ def _enclose(part: Part, message: Message) -> None:
     """Attach a message. The standard forbids Base64 here, so the parser leaves it encoded."""
     (inner,) = _children(part)
     if str(part["Content-Transfer-Encoding"]).lower() == "base64" and not inner.keys():
-        inner = email.message_from_bytes(base64.b64decode(_content(inner) + b"=="))
+        inner = email.message_from_bytes(base64.b64decode(_content(inner) + b"=="), policy=_POLICY)
     message.enclosed.append(_message(inner))
 
 
 def _name(part: Part) -> str:
     """Return an attachment's file name. One that has none is named for its type."""
-    raw = Part()  # `part` itself would replace the bytes of a name in raw 8-bit text.
-    for field, value in part.raw_items():
-        raw[field] = decode_as(value.encode(errors="surrogateescape"), None)
-    name = decoded(raw.get_filename(""))
+    name = decoded(part.get_filename(""))
     return name or f"unnamed{mimetypes.guess_extension(part.get_content_type()) or ''}"
 
 

@@ -65,7 +65,6 @@ def _message(storage: Storage, offset: int) -> Message:
     fields = {
         "From": header.get("From") or sender,
         **_recipients(storage, properties.charset),
-        "Date": "",
         "Subject": tidy(properties.text(tags.PID_SUBJECT)),
     }
     # The header has the sender's own time zone, and the property is in UTC.

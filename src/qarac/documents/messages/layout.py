@@ -1,10 +1,10 @@
 """Lays messages out as a document. Each is a section that names its subject, sender and date.
 
-The header's fields come first, then the sender's own words, the messages quoted, and the attachments.
+The header comes first, then the sender's own words, the messages quoted, and the attachments.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -26,6 +26,13 @@ _MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July", "August", "September"),
     *("October", "November", "December"),
 )
+_SENT = {"From": "by", "To": "to", "Sent": "on", "Date": "on"}
+_SENTENCES = {
+    "Cc": "It was copied (Cc) to {}.",
+    "Bcc": "It was blind-copied (Bcc) to {}.",
+    "Reply-To": "Replies go to {}.",
+    "Subject": "Its subject is “{}”.",
+}
 _ADDRESS = re.compile(r"<[^<>]*>+|\[mailto:[^\[\]]*\]|\"")
 _PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|gif|bmp|tiff?|webp|svg|emz|wmz)$")
 
@@ -81,14 +88,20 @@ def add_messages(builder: Builder, messages: Sequence[Message]) -> None:
 
 
 def _add(builder: Builder, fields: Mapping[str, str], paragraphs: Sequence[Line]) -> None:
-    for name, value in fields.items():
-        if value:
-            builder.prose(f"{name}: {value}")
+    for sentence in _header_sentences(fields):
+        builder.prose(sentence)
     for paragraph in paragraphs:
         if paragraph.add:
             paragraph.add(builder)
         else:
             builder.prose(paragraph.text)
+
+
+def _header_sentences(fields: Mapping[str, str]) -> Iterator[str]:
+    """Put a header into sentences, from which the reader can tell who sent what, and when."""
+    if phrases := [f"{word} {fields[name]}" for name, word in _SENT.items() if fields.get(name)]:
+        yield f"This email was sent {' '.join(phrases)}."
+    yield from (form.format(fields[name]) for name, form in _SENTENCES.items() if fields.get(name))
 
 
 def _add_quoted(builder: Builder, turn: Turn, seen: Seen) -> None:
