@@ -67,6 +67,7 @@ def test_latex(load):
             r"10^{6} of CO_{2} is 50 \micro{}g[fn:1], +5 to 10+",
             "10^6 of CO2 is 50 µg[1], +5 to 10+",
         ),
+        ("a.tex", r"It is \iffalse 4 \ifx ab \else 5\fi \else 6\fi", "It is 6"),
         ("a.org", "2*3*4 in /usr/bin/ls or a_b_c", "2*3*4 in /usr/bin/ls or a_b_c"),
         (
             "a.adoc",

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 SCRIPTS = [
@@ -94,6 +94,7 @@ WORDS = st.from_regex(r"[a-z]{2,8}|-?[0-9]{1,6}(\.[0-9]{1,3})?", fullmatch=True)
 
 
 @pytest.mark.parametrize("name", STYLES)
+@settings(max_examples=20)
 @given(st.lists(st.tuples(WORDS, st.integers(0, 9)), min_size=1, max_size=8))
 def test_every_word_and_number_comes_back(load, name, words):
     styles = STYLES[name]

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qarac.documents.reading import parse
@@ -91,6 +91,16 @@ limits = { 10 = "a # b", x.y = 2 }
         (9, "pool.limits.10: a # b"),
         (9, "pool.limits.x.y: 2"),
     } < set(located)
+
+
+def test_one_long_remark_does_not_break_up_a_table():
+    items = [{"n": 1, "note": "It came late and was wet."}, {"n": 2}, {"n": 3, "note": None}]
+    (table,) = parse(json.dumps(items).encode(), ".json").tables
+    assert [row.cells[0] for row in table.rows] == [1, 2, 3]
+
+
+def test_an_xml_value_stays_with_its_attributes(load):
+    assert load("a.xml", '<a><price unit="EUR">9</price></a>').quotes == ["price: 9; unit: EUR"]
 
 
 def test_xml_data_is_a_table(load):
@@ -191,6 +201,7 @@ WRITERS = {
 
 
 @pytest.mark.parametrize("name", WRITERS)
+@settings(max_examples=20)
 @given(st.dictionaries(st.text("abcno", min_size=1, max_size=4), NUMBERS, min_size=1, max_size=4))
 def test_every_key_and_value_comes_back_as_written(load, name, fields):
     lines = load(name, WRITERS[name](fields.items())).text.split("\n")

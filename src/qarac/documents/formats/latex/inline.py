@@ -38,7 +38,8 @@ class Printer:
     def text(self, content: list[Token]) -> str:
         self._depth += 1
         check_depth(self._depth)
-        tokens, parts, in_math = Tokens(content), [], self.in_math
+        tokens, in_math = Tokens(content), self.in_math
+        parts: list[str] = []
         for token in tokens:
             parts += filter(None, [self.printed(token, tokens, "".join(parts[-5:]))])
         self._depth, self.in_math = self._depth - 1, in_math

@@ -100,9 +100,9 @@ class _Reader:
             self._item(token)
         elif token.form == "listing":
             self._flush()
-            self._builder.code(
-                token.text.removeprefix("\n"), Place(line=token.line + token.text.startswith("\n"))
-            )
+            first, _, rest = token.text.partition("\n")
+            is_below = not first.strip()
+            self._builder.code(rest if is_below else token.text, Place(line=token.line + is_below))
         else:
             if name == "bibitem":
                 self._flush()

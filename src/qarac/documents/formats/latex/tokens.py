@@ -144,9 +144,7 @@ def expanded(source: str) -> Iterator[Token]:
             if not any(sign == name or "@" in sign or sign.startswith(r"\if") for sign in signs):
                 macros[name] = definition
         elif token.sign == r"\iffalse":
-            hidden = Tokens(tokens.until(r"\fi", r"\iffalse"))
-            hidden.until(r"\else")
-            tokens.push(list(hidden))
+            _skip_false_branch(tokens)
         elif macro := macros.get(token.sign):
             values = []
             if macro.default is not None:
@@ -160,6 +158,15 @@ def expanded(source: str) -> Iterator[Token]:
             tokens.push([inner for part in parts for inner in part])
         else:
             yield token
+
+
+def _skip_false_branch(tokens: Tokens) -> None:
+    depth = 1
+    for token in tokens:
+        opens = token.sign.startswith(r"\if") and token.sign not in (r"\iff", r"\ifthenelse")
+        depth += opens - (token.sign == r"\fi")
+        if not depth or (depth == 1 and token.sign == r"\else"):
+            return
 
 
 def _definition(tokens: Tokens) -> _Macro:

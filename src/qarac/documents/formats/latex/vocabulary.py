@@ -20,18 +20,19 @@ SYMBOLS: dict[str, str] = {
         (*" ,;:\n\t", "quad", "qquad", "thinspace", "enspace", "hfill", "newline"), " "
     ),
     **dict.fromkeys("-!/@", ""),
+    "and": ", ",
     **_pairs(r"""
         ss=ß ae=æ AE=Æ oe=œ OE=Œ o=ø O=Ø aa=å AA=Å l=ł L=Ł i=i j=j S=§ P=¶ dots=… ldots=… cdots=… slash=/
         euro=€ texteuro=€ EUR=€ pounds=£ textsterling=£ textyen=¥ textdollar=$ textcent=¢ textmu=µ upmu=µ
         textdegree=° degree=° celsius=°C textcelsius=°C textpm=± texttimes=× textminus=− textperthousand=‰
         textendash=– textemdash=— textless=< textgreater=> textbar=| textbackslash=\ textasciitilde=~
         textunderscore=_ textonehalf=½ textonequarter=¼ textthreequarters=¾ copyright=© textregistered=®
-        texttrademark=™ textbullet=• textquotesingle=' and=, le=≤ ge=≥ ne=≠ neq=≠ to=→ circ=∘ cdot=· ohm=Ω
+        texttrademark=™ textbullet=• textquotesingle=' le=≤ ge=≥ ne=≠ neq=≠ to=→ circ=∘ cdot=· ohm=Ω
     """),
 }
 ACCENTS = _pairs("""
     `=\u0300 '=\u0301 ^=\u0302 ~=\u0303 u=\u0306 .=\u0307 "=\u0308 r=\u030a H=\u030b v=\u030c c=\u0327
-    k=\u0328 hat=\u0302 tilde=\u0303 bar=\u0304 dot=\u0307 vec=\u20d7 not=\u0338
+    k=\u0328 hat=\u0302 tilde=\u0303 bar=\u0304 dot=\u0307 vec=\u20d7 not=\u0338 overline=\u0304
 """) | {"=": "\u0304"}
 _PREFIXES = _pairs(
     "pico=p nano=n micro=µ milli=m centi=c deci=d hecto=h kilo=k mega=M giga=G tera=T"

@@ -56,18 +56,18 @@ class Layout:
         if node.key:
             self._add_comments(self._comments.pop(node.line, []))
         if node.text:
-            self._value(Node(node.key, node.line, node.text), path or node.key)
+            self._value(Node(node.key, node.line, node.text), path)
         if records := _records(node):
             self._builder.records(records)
             self._add_comments_inside(node)
             return
         children = [child for child in node.children if child is not title]
         for child in children:
-            if value := _as_value(child):
+            if value := _with_attributes(child):
                 self._value(value, _extended(path, child.key))
                 self._add_comments_inside(child)
         for number, child in enumerate(children, 1):
-            if not _as_value(child):
+            if not _with_attributes(child):
                 inner_path, label = _extended(path, child.key), _named(child, "name")
                 heading = (
                     f"{path or 'item'} {label.text if label else number}"
@@ -150,6 +150,14 @@ def _as_value(node: Node) -> Node | None:
     return Node(node.key, node.line, separator.join(item.text for item in node.children))
 
 
+def _with_attributes(node: Node) -> Node | None:
+    """Return a node as a single value too if it is a short text with attributes, such as a unit."""
+    if not (node.text and node.children) or _is_long(node.text):
+        return _as_value(node)
+    fields = (f"{child.key}: {child.text}" for child in node.children)
+    return Node(node.key, node.line, "; ".join((node.text, *fields)))
+
+
 def _leaves(node: Node, path: str) -> Iterator[tuple[str, Node]]:
     if value := _as_value(node):
         yield path, value
@@ -161,16 +169,21 @@ def _leaves(node: Node, path: str) -> Iterator[tuple[str, Node]]:
 
 
 def _records(node: Node) -> list[Record]:
-    """Return a list's items as rows, or none unless they are alike and hold only short values."""
-    if len(node.children) < 2 or any(item.key or not item.children for item in node.children):
+    """Return a list's items as rows, or none unless they are alike and most of them hold no prose."""
+    items = node.children
+    if (
+        len(items) < 2
+        or any(item.key for item in items)
+        or not any(item.children for item in items)
+    ):
         return []
-    records = []
-    for row, item in enumerate(node.children, 1):
+    records, wordy = [], 0
+    for row, item in enumerate(items, 1):
         leaves = list(_leaves(item, ""))
-        names = tuple(path for path, _ in leaves)
-        if len(set(names)) < len(names) or any(
-            leaf.kind or _is_long(leaf.text) for _, leaf in leaves
-        ):
+        names = tuple(path or node.key for path, _ in leaves)
+        wordy += any(_is_long(leaf.text) for _, leaf in leaves)
+        is_flat = len(set(names)) == len(names) and not any(leaf.kind for _, leaf in leaves)
+        if not is_flat or 2 * wordy > len(items):
             return []
         values = [None if leaf.text == "null" else as_written(leaf.text) for _, leaf in leaves]
         records.append(Record(names, values, Place(line=item.line, row=row)))
