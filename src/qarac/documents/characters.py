@@ -9,6 +9,7 @@ from qarac.errors import UnreadableError
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+_NON_BREAKING_HYPHEN = "\u2011"
 
 
 def decode(data: bytes) -> str:
@@ -31,6 +32,6 @@ def storable(text: str) -> str:
 def tidy(text: str) -> str:
     """Return the text on one line, with single spaces, no invisible characters, and ligatures spelled out."""
     if not (text.isascii() and text.isprintable()):
-        text = storable(_INVISIBLE.sub("", text))
+        text = storable(_INVISIBLE.sub("", text)).replace(_NON_BREAKING_HYPHEN, "-")
         text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     return " ".join(text.split())

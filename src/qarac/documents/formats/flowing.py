@@ -1,51 +1,48 @@
-"""Reads Word documents and EPUB books, which anydoc parses into one model of flowing text."""
+"""Reads EPUB books and word-processor files, which anydoc parses into one model of flowing text."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
 import anydoc
-from lxml import etree
 
-from qarac.documents.builder import NOWHERE, Builder, Piece
 from qarac.documents.document import DEEPEST_LEVEL, Document, Kind, Place
+from qarac.documents.formats.office import epub, marks
+from qarac.documents.formats.office.output import MarkedBuilder
+from qarac.documents.formats.office.package import Package
+from qarac.documents.formats.office.runs import STRUCK
 from qarac.documents.grid import GridRow
-from qarac.documents.limits import open_archive
 from qarac.errors import UnreadableError
 
-_TITLE = "{http://purl.org/dc/elements/1.1/}title"
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
 
-def read_docx(data: bytes) -> Document:
-    return _read(data, "docx", metadata="docProps/core.xml")
-
-
 def read_epub(data: bytes) -> Document:
-    return _read(data, "epub", metadata=".opf")
+    package = Package(data)
+    epub.repair(package)
+    return read(package.zipped(), "epub", package.title())
 
 
-def _read(data: bytes, kind: Literal["docx", "epub"], metadata: str) -> Document:
-    archive = open_archive(data)
+def read(
+    data: bytes, kind: Literal["doc", "docx", "epub", "odt", "rtf"], title: str | None = None
+) -> Document:
+    """Read a file that has been rewritten with marks."""
     try:
         source = anydoc.to_document(data, kind)
     except anydoc.EncryptedError as error:
         raise UnreadableError("encrypted") from error
     except anydoc.ResourceLimitError as error:
         raise UnreadableError(f"too large or too deeply nested ({error.limit})") from error
-    builder = Builder()
-    if member := next((name for name in archive.namelist() if name.endswith(metadata)), None):
-        parser = etree.XMLParser(recover=True, resolve_entities=False)
-        properties = etree.fromstring(archive.read(member), parser)
-        builder.title = None if properties is None else properties.findtext(f".//{_TITLE}")
+    builder = MarkedBuilder()
+    builder.title = title
     _Walker(builder, source.notes).add(source.blocks)
     return builder.build()
 
 
 class _Walker:
-    """Puts each footnote after the block that cites it, so that it shares that block's heading."""
+    """Puts each footnote and comment after the block that it belongs to, within that block's section."""
 
-    def __init__(self, builder: Builder, notes: list[anydoc.Note]) -> None:
+    def __init__(self, builder: MarkedBuilder, notes: list[anydoc.Note]) -> None:
         self._builder = builder
         self._notes = {note.id: note for note in notes}
         self._numbers: dict[str, int] = {}
@@ -59,19 +56,20 @@ class _Walker:
             cited, self._cited = self._cited, []
             for note in cited:
                 self.add(self._notes[note].blocks, f"[{self._numbers[note]}] ")
+            self._builder.add_asides()
 
     def _block(self, block: anydoc.Block, label: str, kind: Kind) -> None:
-        text = label + self._text(block.content or ())
+        text = self._builder.spell(self._text(block.content or ()))
+        text = label + text.lstrip() if text.strip() else ""
         if block.kind == "heading":
             level = block.level or DEEPEST_LEVEL
             self._builder.heading(text, level=level, is_title=level == 1)
         elif block.kind == "paragraph":
-            self._builder.lines((Piece(line, NOWHERE) for line in text.split("\n")), kind)
+            self._builder.text(text, kind=kind)
         elif block.text:
-            self._builder.code(block.text)
+            self._builder.code(self._builder.spell(block.text))
         elif block.list:
-            for ordinal, item in enumerate(block.list.items, block.list.start):
-                number = _label(block.list.marker, ordinal, item.marker_label)
+            for number, item in _numbered(block.list):
                 self.add(item.blocks, number, Kind.ITEM)
         elif block.table:
             self._table(block.table)
@@ -102,9 +100,10 @@ class _Walker:
 
     def _flatten(self, blocks: Iterable[anydoc.Block]) -> Iterator[str]:
         for block in blocks:
-            yield block.text or self._text(block.content or ())
+            yield self._builder.spell(block.text or self._text(block.content or ()))
             yield from self._flatten(block.blocks or ())
-            for item in block.list.items if block.list else ():
+            for number, item in _numbered(block.list) if block.list else ():
+                yield number
                 yield from self._flatten(item.blocks)
             for slots in block.table.grid if block.table else ():
                 for slot in slots:
@@ -123,9 +122,14 @@ class _Walker:
                 self._numbers[inline.note_id] = len(self._numbers) + 1
                 self._cited.append(inline.note_id)
             return f"[{self._numbers[inline.note_id]}]"
-        if inline.style and inline.style.strike:
-            return ""
+        if inline.style and inline.style.strike and not marks.has_marks(inline.text or ""):
+            return marks.omitted(STRUCK)
         return inline.text or self._text(inline.content or ())
+
+
+def _numbered(items: anydoc.List) -> Iterator[tuple[str, anydoc.ListItem]]:
+    for ordinal, item in enumerate(items.items, items.start):
+        yield _label(items.marker, ordinal, item.marker_label), item
 
 
 def _label(marker: str, ordinal: int, literal: str | None) -> str:
