@@ -1,46 +1,15 @@
-import io
-
 import pypdfium2
 import pytest
 from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import Canvas
 
 from qarac.documents import ocr, ocr_available
 from qarac.errors import UnreadableError
 
-
-def text(x, y, *lines, size=10, font="Helvetica"):
-    """Lines from `y` points below the top of the page."""
-    return [(x, y + 1.2 * size * i, line, size, font) for i, line in enumerate(lines)]
-
-
-def pdf(*pages, **options):
-    """A file whose pages are lists of lines, or else pictures."""
-    stream = io.BytesIO()
-    canvas = Canvas(stream, pagesize=(600, 800), **options)
-    for page in pages:
-        if isinstance(page, list):
-            for x, y, line, size, font in page:
-                canvas.setFont(font, size)
-                canvas.drawString(x, 800 - y, line)
-        else:
-            canvas.drawImage(page, 0, 0, 600, 800)
-        canvas.showPage()
-    canvas.save()
-    return stream.getvalue()
+from .pdf_pages import grid, pdf, text
 
 
 def scan(lines):
     return ImageReader(pypdfium2.PdfDocument(pdf(lines))[0].render(scale=2).to_pil())
-
-
-def grid(y, *rows):
-    return [
-        text(50 + 120 * column, y + 14 * number, cell)[0]
-        for number, row in enumerate(rows)
-        for column, cell in enumerate(row)
-        if cell
-    ]
 
 
 LEFT = [
@@ -84,11 +53,6 @@ def test_line_end_hyphens_go_unless_the_word_has_one(load):
     assert load("a.pdf", pdf(text(50, 100, *lines))).quotes == [
         "A self-locking nut is a common part, and each self-locking nut is cheap."
     ]
-
-
-def test_a_footnote_mark_does_not_join_a_number(load):
-    lines = text(50, 100, "It began in 2002") + text(122.8, 96, "37", size=6)
-    assert load("a.pdf", pdf(lines)).quotes == ["It began in 2002³⁷"]
 
 
 def test_numbered_clauses_are_not_a_table(load):

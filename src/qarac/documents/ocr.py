@@ -1,16 +1,17 @@
-"""Recognises the text of scanned pages. It needs the extra `ocr`, whose wheel includes its models."""
+"""Recognises the text of scans and photos. It needs the extra `ocr`, whose wheel includes its models."""
 
 from functools import cache
 from importlib.util import find_spec
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from qarac.documents.pdf.lines import Word, reading_order
+from qarac.documents.pdf.lines import Word
+from qarac.documents.pdf.order import reading_order
 
 if TYPE_CHECKING:
-    from pypdfium2 import PdfPage
+    from PIL.Image import Image
 
-_LONG_SIDE_PIXELS = 2_000
+LONG_SIDE_PIXELS = 2_000
 
 
 def ocr_available() -> bool:
@@ -18,11 +19,10 @@ def ocr_available() -> bool:
     return find_spec("rapidocr") is not None
 
 
-def recognise(page: "PdfPage") -> list[Word]:
-    """Recognise the runs of text on a page, and return them in reading order."""
-    scale = _LONG_SIDE_PIXELS / max(page.get_size())
-    result = _engine()(page.render(scale=scale).to_numpy())
-    if not result.txts:
+def recognise(picture: "Image", scale: float) -> list[Word]:
+    """Return a picture's runs of text in reading order, measured in points of `scale` pixels each."""
+    result = _engine()(picture)
+    if not getattr(result, "txts", None):
         return []
     boxes = [(*box.min(axis=0).tolist(), *box.max(axis=0).tolist()) for box in result.boxes / scale]
     usual = median(bottom - top for _, top, _, bottom in boxes)

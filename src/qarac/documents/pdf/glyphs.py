@@ -3,18 +3,17 @@
 import ctypes
 import math
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from qarac.documents.pdf.lines import Word
+from qarac.documents.pdf.lines import Word, usual_turn
+from qarac.documents.pdf.superscripts import RAISED_EMS, with_superscripts
 
 # PDFium gives a hyphen at the end of a line as U+0002, with no line break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?")
-_TRAILING_DIGITS = re.compile(r"(?<=.)\d{1,3}$")
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_DIGIT = re.compile(r"\d")
 _SYMBOL_FONT_GLYPH = re.compile("[\uf000-\uf0ff]")
 _EMPHATIC_FONT = re.compile(rb"ital|oblique|bold|black|heavy|demi|cmbx|-medi$", re.IGNORECASE)
 _MONOSPACE_FONT = re.compile(
@@ -23,11 +22,18 @@ _MONOSPACE_FONT = re.compile(
 )
 
 
-def words_of(page: pypdfium2.PdfPage) -> Iterator[Word]:
-    """Yield the page's words in the order drawn, measured along their own direction of writing."""
-    layer = _TextLayer(page)
-    for match in _WORD.finditer(layer.characters):
-        yield from layer.words(*match.span())
+def words_of(page: pypdfium2.PdfPage) -> list[Word]:
+    """Return the page's words in the order drawn, measured along their own direction of writing.
+
+    PDFium reorders lines that run up or down the screen, so the page is turned until they don't.
+    """
+    shown = page.get_rotation()
+    words = _TextLayer(page).all_words()
+    if (turn := usual_turn(words)) != shown and turn % 90 == 0:
+        page.set_rotation(turn)
+        words = _TextLayer(page).all_words()
+        page.set_rotation(shown)
+    return with_superscripts(words)
 
 
 def characters_of(layer: pypdfium2.PdfTextPage) -> str:
@@ -42,49 +48,61 @@ class _TextLayer:
         self._raw = self._page.raw
         self.characters = characters_of(self._page)
 
-    def words(self, start: int, end: int) -> list[Word]:
-        """Split a run of characters at wide gaps, since PDFium puts no space between some table cells."""
+    def all_words(self) -> list[Word]:
+        runs = _WORD.finditer(self.characters)
+        return [word for run in runs for word in self._words(*run.span())]
+
+    def _words(self, start: int, end: int) -> list[Word]:
+        """Split a run of characters around a superscript, and where PDFium joins a table's cells."""
         whole = self._word(start, end)
-        if whole.right - whole.left < (0.62 * (end - start) + 0.5) * whole.size:
+        is_wide = whole.right - whole.left >= (0.62 * (end - start) + 0.5) * whole.size
+        if not (is_wide or self._is_uneven(start, end, whole)):
             return [whole]
-        glyphs = pairwise(self._word(index, index + 1) for index in range(start, end))
+        glyphs = [self._word(index, index + 1) for index in range(start, end)]
+        base = max(glyphs, key=lambda glyph: (round(glyph.size), glyph.baseline))
+        top = base.baseline - RAISED_EMS * base.size
         cuts = [
             index
-            for index, (before, glyph) in enumerate(glyphs, start + 1)
+            for index, (before, glyph) in enumerate(pairwise(glyphs), start + 1)
             if glyph.left - before.right > 0.5 * whole.size
+            or abs(glyph.baseline - before.baseline) > 0.8 * base.size
+            or (before.baseline < top) != (glyph.baseline < top)
         ]
         return [self._word(*span) for span in pairwise([start, *cuts, end])]
+
+    def _is_uneven(self, start: int, end: int, whole: Word) -> bool:
+        """Return whether a run has a digit, and characters that aren't on one baseline."""
+        if end - start < 2 or not _DIGIT.search(self.characters, start, end):
+            return False
+        cos, sin = math.cos(math.radians(whole.turn)), math.sin(math.radians(whole.turn))
+        baselines = [x * sin - y * cos for x, y in map(self._origin, range(start, end))]
+        return max(baselines) - min(baselines) > 0.1 * whole.size
+
+    def _origin(self, index: int) -> tuple[float, float]:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        pdfium.FPDFText_GetCharOrigin(self._raw, index, x, y)
+        return x.value, y.value
 
     def _word(self, start: int, end: int) -> Word:
         matrix = self._matrix(start)
         angle = math.atan2(matrix.b, matrix.a)
         cos, sin = math.cos(angle), math.sin(angle)
-        x, y = ctypes.c_double(), ctypes.c_double()
-        pdfium.FPDFText_GetCharOrigin(self._raw, start, x, y)
+        x, y = self._origin(start)
         left, bottom, right, top = self._page.get_charbox(end - 1, loose=True)
         size, font = self._size(start), self._font((start + end - 1) // 2)
         return Word(
-            text=self._text(start, end, size),
-            left=x.value * cos + y.value * sin,
+            text=self._text(start, end),
+            left=x * cos + y * sin,
             right=max(left * cos, right * cos) + max(bottom * sin, top * sin),
-            baseline=x.value * sin - y.value * cos,
+            baseline=x * sin - y * cos,
             size=size,
             emphatic=bool(_EMPHATIC_FONT.search(font)),
             turn=round(math.degrees(angle) / 15) * 15 % 360,
             monospace=bool(_MONOSPACE_FONT.search(font)),
         )
 
-    def _text(self, start: int, end: int, size: float) -> str:
-        """Return a word's text, setting a footnote mark or exponent apart so that 2010⁸ isn't 20108."""
+    def _text(self, start: int, end: int) -> str:
         text = self.characters[start:end]
-        if (digits := _TRAILING_DIGITS.search(text)) and self._size(end - 1) < 0.8 * size:
-            first = start + digits.start()
-            first = next(i for i in range(first, end) if self._size(i) < 0.8 * size)
-            body, mark = self.characters[start:first], self.characters[first:end]
-            if body[-1] in ".,;:!?)”":
-                return f"{body}[{mark}]"
-            if self._page.get_charbox(first)[1] > self._page.get_charbox(start)[1] + 0.2 * size:
-                return body + mark.translate(_SUPERSCRIPTS)
         if _SYMBOL_FONT_GLYPH.fullmatch(text):
             return "•"
         paired = text.replace("\x02", "-").encode("utf-16", "surrogatepass")

@@ -1,7 +1,7 @@
 """Undoes line-end hyphenation, using the document itself as the dictionary."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from qarac.documents.builder import Piece
 from qarac.documents.document import Place
@@ -23,7 +23,7 @@ class Joiner:
             self._words.update(words[after_break : len(words) - broken])
             after_break = broken
 
-    def pieces(self, lines: Sequence[Line]) -> list[Piece]:
+    def pieces(self, lines: Sequence[Line], places: Mapping[int, Place]) -> list[Piece]:
         """Return the lines, moving the rest of each broken word up from the line below."""
         pieces: list[Piece] = []
         for line in lines:
@@ -32,7 +32,7 @@ class Joiner:
                 whole, text = mended
                 pieces[-1] = Piece(whole, pieces[-1].place)
             if text:
-                pieces.append(Piece(text, Place(page=line.page)))
+                pieces.append(Piece(text, places[line.page]))
         return pieces
 
     def _mend(self, above: str, below: str) -> tuple[str, str] | None:

@@ -2,22 +2,29 @@
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from operator import attrgetter
 from statistics import median_high, mode
 from typing import NamedTuple
 
+from qarac.documents.document import Kind
 from qarac.documents.entries import BULLET
+from qarac.documents.pdf.amounts import is_amount, with_signs_joined
 
 _LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})+|[A-Za-z]+ \d[\d.-]*[.:]")
 _CELL_GAP_EMS = 0.8
+_AMOUNT_GAP_EMS = 0.45
 _ALIGNED_POINTS = 0.3
-_MIN_PROSE_LINE_CHARS = 26
 
 
 class Word(NamedTuple):
-    """A word, measured along its direction of writing, which is `turn` degrees from the page's."""
+    """A word, measured along its direction of writing, which is `turn` degrees from the page's.
+
+    One that has a `kind` is a whole block, such as a form's entry, and so is the line made of it.
+    """
 
     text: str
     left: float
@@ -27,6 +34,7 @@ class Word(NamedTuple):
     emphatic: bool = False
     turn: int = 0
     monospace: bool = False
+    kind: Kind | None = None
 
 
 class Cell(NamedTuple):
@@ -56,6 +64,7 @@ class Line:
     page: int
     turn: int
     monospace: int = 0
+    kind: Kind | None = None
 
     @property
     def is_code(self) -> bool:
@@ -97,7 +106,8 @@ def _runs(words: Iterable[Word]) -> Iterator[list[Word]]:
 
 def _follows(word: Word, last: Word) -> bool:
     is_level = abs(word.baseline - last.baseline) < 0.6 * max(word.size, last.size)
-    return is_level and word.turn == last.turn and word.left > last.left
+    is_block = word.kind or last.kind
+    return is_level and word.turn == last.turn and word.left > last.left and not is_block
 
 
 def _line(words: Sequence[Word], page: int, next_margin: float) -> Line:
@@ -105,11 +115,16 @@ def _line(words: Sequence[Word], page: int, next_margin: float) -> Line:
     roman = min((word.left for word in words if not word.monospace), default=math.inf)
     hangs = abs(roman - next_margin) < _ALIGNED_POINTS
     size = round(median_high(word.size for word in words for _ in word.text), 1)
-    cells = [Cell(*words[0][:3])]
-    for word in words[1:]:
+    spans = words if roman == math.inf else with_signs_joined(words)
+    cells = [Cell(*spans[0][:3])]
+    for before, word in pairwise(spans):
         last = cells[-1]
         is_marker = len(cells) == 1 and _is_marker(last.text, word.text)
-        is_near = word.left - last.right < (4 if is_marker else _CELL_GAP_EMS) * size
+        are_amounts = not word.monospace and is_amount(word.text) and is_amount(before.text)
+        space = 4 if is_marker else _CELL_GAP_EMS
+        if are_amounts:  # A space may group a number's digits, but a currency sign starts another.
+            space = 0 if word.text[0] in "$€£¥" else _AMOUNT_GAP_EMS
+        is_near = word.left - last.right < space * size
         if is_near and not (hangs and word.left == roman):
             cells[-1] = Cell(f"{last.text} {word.text}", last.left, word.right)
         else:
@@ -117,7 +132,9 @@ def _line(words: Sequence[Word], page: int, next_margin: float) -> Line:
     baseline = median_high(word.baseline for word in words)
     monospace = sum(cell.right <= roman for cell in cells)
     emphatic = all(word.emphatic for word in words)
-    return Line(tuple(cells), baseline, size, emphatic, page, words[0].turn, monospace)
+    return Line(
+        tuple(cells), baseline, size, emphatic, page, words[0].turn, monospace, words[0].kind
+    )
 
 
 def _is_marker(text: str, following: str) -> bool:
@@ -125,43 +142,43 @@ def _is_marker(text: str, following: str) -> bool:
     return bool(BULLET.fullmatch(f"{text} ") or (_LABEL.fullmatch(text) and following[0].isalpha()))
 
 
+def usual_turn(items: Sequence[Word] | Sequence[Line]) -> int:
+    return mode(item.turn for item in items) if items else 0
+
+
 def upright(lines: Sequence[Line]) -> list[Line]:
     """Return the lines that run the way most do, without sideways labels and slanting stamps."""
-    usual = mode(line.turn for line in lines) if lines else 0
+    usual = usual_turn(lines)
     return [line for line in lines if line.turn == usual]
 
 
-def reading_order(runs: list[Word]) -> list[Word]:
-    """Order runs of text by position alone, splitting between columns of prose or else at the widest gap."""
-    ordered, pending = [], [runs] if runs else []
-    while pending:
-        region = pending.pop()
-        if halves := _at_gutter(region) or _at_widest_gap(region):
-            pending += reversed(halves)
+def levels(lines: Sequence[Line]) -> list[list[Line]]:
+    """Group the lines that are at one height, from the top down and then from left to right."""
+    found: list[list[Line]] = []
+    for line in sorted(lines, key=attrgetter("baseline")):
+        if found and line.baseline - found[-1][0].baseline < 0.35 * line.size:
+            found[-1].append(line)
         else:
-            ordered += sorted(region, key=lambda run: run.left)
-    return ordered
+            found.append([line])
+    return [sorted(level, key=attrgetter("left")) for level in found]
 
 
-def is_prose(texts: Sequence[str]) -> bool:
-    """Return whether the lines of a column are as long as those of running text."""
-    return len(texts) > 1 and median_high(map(len, texts)) >= _MIN_PROSE_LINE_CHARS
+def merged(level: Sequence[Line]) -> Line:
+    """Make one line of several that are at one height."""
+    if len(level) == 1:
+        return level[0]
+    cells = sorted((cell for line in level for cell in line.cells), key=attrgetter("left"))
+    return replace(level[0], cells=tuple(with_signs_joined(cells)))
 
 
-def _at_gutter(runs: list[Word]) -> list[list[Word]]:
-    runs = sorted(runs, key=lambda run: run.left)
-    for index, edge in enumerate(accumulate((run.right for run in runs[:-1]), max), 1):
-        if runs[index].left > edge:
-            halves = [runs[:index], runs[index:]]
-            if all(is_prose([run.text for run in half]) for half in halves):
-                return halves
-    return []
+def overlapped(cell: Cell, row: Sequence[Cell]) -> range:
+    """Return the indices of the cells, in a row from left to right, that share some width with `cell`."""
+    start = bisect_right(row, cell.left, key=attrgetter("right"))
+    return range(start, bisect_left(row, cell.right, start, key=attrgetter("left")))
 
 
-def _at_widest_gap(runs: list[Word]) -> list[list[Word]]:
-    runs = sorted(runs, key=lambda run: run.baseline)
-    gaps = [(below.baseline - above.baseline) / above.size for above, below in pairwise(runs)]
-    if max(gaps, default=0) < 0.5:
-        return []
-    index = gaps.index(max(gaps)) + 1
-    return [runs[:index], runs[index:]]
+def nearest(cell: Cell, row: Sequence[Cell]) -> int:
+    """Return the index of the cell in a row that overlaps `cell` most, or else is closest to it."""
+    met = overlapped(cell, row)
+    around = range(max(met.start - 1, 0), min(met.stop + 1, len(row)))
+    return max(around, key=lambda index: cell.overlap(row[index]))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -11,6 +11,7 @@ from qarac.documents.pdf.columns import Table
 from qarac.documents.pdf.lines import Line
 
 _CAPTION = re.compile(r"(?:table|figure|fig\.|exhibit|chart) ?[\dA-Z][\d.-]*(?:[.:]|$)", re.I)
+_FOOTNOTE = re.compile(r"\[\w{1,3}\] ")
 _MAX_HEADING_LINES = 3
 _FULL_LINE_EMS = 12
 _INDENT_POINTS = 10
@@ -32,15 +33,21 @@ class Paragraph:
         return round(left / _INDENT_POINTS)
 
 
-def paragraphs(items: Sequence[Line | Table], body_size: float) -> list[Paragraph | Table]:
-    """Group lines into paragraphs. A footnote, caption or table that interrupts one is moved after it."""
+def paragraphs(
+    items: Sequence[Line | Table], body_size: float, page_sizes: Mapping[int, float]
+) -> list[Paragraph | Table]:
+    """Group lines into paragraphs. A footnote, caption or table that interrupts one is moved after it.
+
+    Args:
+        page_sizes: The usual size of type on each page, at which a bold line is a heading.
+    """
     leading = _usual_leading([item for item in items if isinstance(item, Line)])
     found: list[Paragraph | Table] = []
     for _, group in groupby(items, type):
         run = list(group)
         found += [item for item in run if isinstance(item, Table)]
         for block in _blocks([item for item in run if isinstance(item, Line)], leading):
-            if _is_heading(block, body_size):
+            if _is_heading(block, body_size, page_sizes[block[0].page]):
                 found.append(Paragraph(block, is_heading=True))
             elif all(line.is_code for line in block):
                 found.append(Paragraph(block, is_heading=False))
@@ -78,11 +85,15 @@ def _blocks(lines: Sequence[Line], leading: dict[float, float]) -> list[list[Lin
 def _runs_on(block: list[Line], line: Line, leading: float) -> bool:
     above = block[-1]
     step = line.baseline - above.baseline
+    if above.kind or line.kind:
+        return False
     if not (_alike(above, line) and above.shares_column(line) and 0 < step < 2.5 * line.size):
         return False
     if all(earlier.is_code for earlier in block):
         is_aligned = abs(line.left - above.left) < line.size and step < 1.2 * leading
         return line.is_code or is_aligned
+    if _FOOTNOTE.match(line.text) and finished(above.text):
+        return False
     is_set_in = line.left > above.left + 1.2 * line.size and not BULLET.match(above.text)
     if line.is_code and (step > 1.05 * leading or is_set_in):
         return False
@@ -96,14 +107,14 @@ def _runs_on(block: list[Line], line: Line, leading: float) -> bool:
     return step < 1.2 * leading and not starts_anew and not ends_heading
 
 
-def _is_heading(lines: list[Line], body_size: float) -> bool:
+def _is_heading(lines: list[Line], body_size: float, page_size: float) -> bool:
     first, last = lines[0], lines[-1]
-    if len(lines) > _MAX_HEADING_LINES or not any(map(str.isalpha, first.text)):
+    if first.kind or len(lines) > _MAX_HEADING_LINES or not any(map(str.isalpha, first.text)):
         return False
     if last.text.endswith((".", ",", ";")) or unfinished(last.text) or first.text[0] == "•":
         return False
     is_emphatic = first.emphatic and last.emphatic and not first.text[0].islower()
-    return first.size > 1.15 * body_size or (is_emphatic and first.size > 0.95 * body_size)
+    return first.size > 1.15 * body_size or (is_emphatic and first.size > 0.95 * page_size)
 
 
 def _rejoined(found: list[Paragraph | Table]) -> Iterator[Paragraph | Table]:
@@ -112,7 +123,7 @@ def _rejoined(found: list[Paragraph | Table]) -> Iterator[Paragraph | Table]:
     for item in found:
         if isinstance(item, Paragraph) and item.is_heading:
             heading_since.update(latest)
-        elif isinstance(item, Paragraph):
+        elif isinstance(item, Paragraph) and not item.lines[0].kind:
             size = round(item.lines[0].size)
             if size in latest and _resumes(latest[size], item, size in heading_since):
                 latest[size].lines += item.lines
