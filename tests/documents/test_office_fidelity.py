@@ -262,6 +262,7 @@ def field(instruction, result="", form=""):
         (f"<w:sdt><w:sdtPr/><w:sdtContent>{run('27B')}</w:sdtContent></w:sdt>", "27B", ()),
         (run("1") + "<w:r><w:tab/></w:r>" + run("2"), "1 2", ()),
         (HALF, "x= (a+1)/2", ()),
+        (HALF.replace(">2<", ">2b<"), "x= (a+1)/(2b)", ()),
         (run("10") + run("n+1", '<w:position w:val="6"/>'), "10^(n+1)", ()),
         (run("9", "<w:strike/>") + run("5"), "5", ("struck-through text",)),
         (run("9", "<w:vanish/>") + run("5"), "5", ("hidden text",)),
@@ -288,8 +289,13 @@ def test_a_web_page_exported_as_a_word_file_is_read(load):
 
 
 def test_a_book_keeps_styled_exponents_and_the_marks_of_notes(load):
-    body = '10<span class="up">6</span> in 1990<sup><a href="#n">2</a></sup>'
-    assert load("a.epub", book(body, ".up { vertical-align: super }")).text == "10^6 in 1990[2]"
+    body = (
+        '10<span class="up">6</span> in 1990<sup><a href="#n">2</a></sup> or 1991<a href="#m">3</a>'
+    )
+    assert (
+        load("a.epub", book(body, ".up { vertical-align: super }")).text
+        == "10^6 in 1990[2] or 1991[3]"
+    )
 
 
 @pytest.mark.parametrize("suffix", ["doc", "odt", "ppt", "odp"])

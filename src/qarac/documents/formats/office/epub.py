@@ -11,6 +11,9 @@ _RAISED, _LOWERED, _NOTE, _END = (
 )
 _OPENING = re.compile(rb"(<a\s[^<>]*href[^<>]*>)?<(su[pb])\b[^<>]*(?<!/)>(?=(\s*<a\s)?)")
 _CLOSING = re.compile(rb"</su[pb]\s*>")
+_NOTE_LINK = re.compile(
+    rb"""(<a\s(?=[^<>]*(?:noteref|href=["'][^"'<>]*#))[^<>]*>)(\d{1,3})(?=</a>)"""
+)
 _SPAN = re.compile(rb"(<span\s[^<>]*(?<!/)>)([^<]+)")
 _RULE = re.compile(rb"(?<![^{}])([^{}]*)\{([^{}]*)\}")
 _ALIGNMENT = re.compile(rb"vertical-align\s*:\s*(super|sub)")
@@ -29,7 +32,8 @@ def repair(package: Package) -> None:
     for part, content in package.parts.items():
         if part.lower().endswith(("html", ".htm", ".xml")):
             content = _SPAN.sub(partial(_span, classes), content)
-            package.parts[part] = _CLOSING.sub(_END + rb"\g<0>", _OPENING.sub(_opening, content))
+            content = _CLOSING.sub(_END + rb"\g<0>", _OPENING.sub(_opening, content))
+            package.parts[part] = _NOTE_LINK.sub(rb"\1[\2]", content)
 
 
 def _opening(tag: re.Match[bytes]) -> bytes:

@@ -17,7 +17,7 @@ _OMISSION = re.compile(f"{OMITTED}({_TEXT}){END}")
 _SHIFTED = re.compile(f"([{RAISED}{LOWERED}{NOTE}]){_TEXT}{END}(?:\\1{_TEXT}{END})*")
 _FRACTION = re.compile(rf"(\d?){RAISED}(\d+){END}[/⁄]{LOWERED}(\d+){END}")
 _ORDINAL = re.compile(r"(?i)st|nd|rd|th|e|er|[eè]?re|[eè]me|[ºª]")
-_ATOM = re.compile(r"[-+−–‑]?\w*(?:[.,]\d+)*[-+−–‑]?|\([^()]*\)")
+_ATOM = re.compile(r"[-+−–‑]?(?:\d+(?:[.,]\d+)*|[^\W\d]*|\S)[-+−–‑]?|\([^()]*\)")
 _CITATIONS = re.compile(r"\d+(?:[,–-] ?\d+)*")
 _PAGE_NUMBER = re.compile(
     rf"(?i)(?:\b(?:page|seite|página|p\.) ?)?{PAGE}(?:\d+|[ivxl]+\b)?"

@@ -96,7 +96,8 @@ class _Styles:
         elif not node.tag.startswith(TEXT) or tag == "note":
             style = None
         if style is not None:
-            node.text = _CHARACTERS.get(tag, "") + runs.shown(node.text or "", style)
+            text = runs.shown(node.text or "", style)
+            node.text = _CHARACTERS[tag] + text.strip() if tag in _CHARACTERS else text
         for child in node.iterchildren("*"):
             self.apply(child, style)
             if style is not None and child.tail:
