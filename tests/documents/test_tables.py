@@ -78,7 +78,7 @@ def test_a_sheet_is_shown_as_a_person_would_write_it(load):
     assert document.located("row") == [
         (2, "League table"),
         (5, "Team: Leafs; Cups: 13; Since: 1917-11-26; Share: 12.5%"),
-        (6, "Team: Blues; Cups: 0; Since: 1967-06-05 09:30:00"),
+        (6, "Team: Blues; Cups: 0; Since: 1967-06-05 9:30:00"),
         (1, "Ann; Bo; Cy"),
     ]
     assert [(place.sheet, place.heading) for place in document.places[2:]] == [

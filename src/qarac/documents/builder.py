@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from qarac.aliases import Span
@@ -21,7 +21,7 @@ from qarac.documents.document import (
     Table,
 )
 from qarac.documents.entries import entries
-from qarac.documents.grid import GridRow, Note, Record, interpret
+from qarac.documents.grid import FoundTable, GridRow, Note, Record, interpret, unit_in
 from qarac.documents.limits import check_characters
 from qarac.text.sentences import capped, paragraph_spans, sentence_spans
 
@@ -30,6 +30,11 @@ NOWHERE = Place()
 _MAX_HEADING_CHARS = 300
 _MAX_BLOCKS_ABOVE_TITLE = 1
 _MAX_NAMES_LISTED = 10
+_MAX_BLOCKS_BELOW_UNIT = 3
+_MAX_TITLE_CHARS = 120  # As much of a heading as a passage's context holds.
+
+_Origin = tuple[str | None, str | None]
+"""The heading and the sheet in which a table starts."""
 
 
 class Piece(NamedTuple):
@@ -58,6 +63,7 @@ class Builder:
         self._length = 0
         self._blocks: list[Block] = []
         self._tables: list[Table] = []
+        self._origin: _Origin | None = None
 
     def heading(
         self,
@@ -116,19 +122,17 @@ class Builder:
         caption: Piece = _NO_CAPTION,
         separator: str = "",
     ) -> None:
-        """Add a grid as rows that carry their headers. Its title is the heading of those rows only."""
-        section = self._heading
+        """Add a grid as rows that carry their headers. Its title is the heading of those rows only.
+
+        Args:
+            header_rows: How many rows the file marks as its header, or None to find the header.
+            separator: The delimiter, if the grid is a CSV file's.
+        """
+        section, unit = self._heading, self._unit_above()
         self.heading(*caption)
-        is_open = bool(self._tables) and self._tables[-1].rows[-1].end == self._end
-        for part in interpret(rows, header_rows=header_rows):
-            match part:
-                case Note(is_title=True):
-                    self.heading(part.text, part.place)
-                case Note():
-                    self.prose(part.text, part.place)
-                case Record():
-                    self._record(part, separator, is_open)
-                    is_open = True
+        above = self._heading
+        for found in interpret(rows, header_rows=header_rows):
+            self._table(found, above, unit, separator)
         self._heading = section
 
     def records(self, records: Sequence[Record]) -> None:
@@ -189,15 +193,61 @@ class Builder:
     def _end(self) -> int:
         return self._length - len("\n\n")
 
-    def _record(self, record: Record, separator: str, is_open: bool) -> None:
-        """Add a row. A table that continues under the same headers, as over a page break, stays one."""
-        names = dict.fromkeys(filter(None, (self.title, record.place.sheet, self._heading)))
-        table = Table("\n".join(map(tidy, names)), record.headers, [], separator)
-        if not is_open or replace(self._tables[-1], rows=[]) != table:
-            self._tables.append(table)
+    def _unit_above(self) -> str:
+        """Return the unit that the text just above gives a table, as in "as follows (in millions):"."""
+        recent = zip(reversed(self._blocks), reversed(self._texts), strict=False)
+        for block, text in islice(recent, _MAX_BLOCKS_BELOW_UNIT):
+            last = block.sentences[-1]
+            if block.kind is Kind.ROW or last.place.part or last.place.heading != self._heading:
+                break
+            if unit := unit_in(text[last.start - block.start :]):
+                return "" if unit in (self._heading or "") else unit
+        return ""
+
+    def _table(self, found: FoundTable, above: str | None, unit: str, separator: str) -> None:
+        """Add one of a grid's tables, which stands under the heading `above`."""
+        lines = found.title._replace(unit=found.title.unit or unit).lines
+        title = tuple(dict.fromkeys(filter(None, (above, *lines))))
+        opening = next((note for note in found.preamble if note.is_title), None)
+        self._heading, table = above, None
+        for part in chain(found.preamble, found.body):
+            if part is opening:
+                self._table_heading(part.text, part.place, title)
+            elif isinstance(part, Note):
+                self.prose(part.text, part.place)
+            else:
+                origin = above, part.place.sheet
+                if not (table := table or self._continued(found, origin)):
+                    if lines and not opening:
+                        self._table_heading(lines[-1], part.place, title)
+                    names = dict.fromkeys(filter(None, (self.title, part.place.sheet, *title)))
+                    table = Table("\n".join(map(tidy, names)), found.headers, [], separator)
+                    self._tables.append(table)
+                    self._origin = origin
+                self._record(part, table)
+        if header := found.bare_header:
+            self.paragraph([Piece(header.text, header.place)], Kind.POINTER)
+
+    def _record(self, record: Record, table: Table) -> None:
         start = self._length
         self.row(record.text, record.place)
-        self._tables[-1].rows.append(Row(start, self._end, tuple(map(entry, record.values))))
+        table.rows.append(Row(start, self._end, tuple(map(entry, record.values))))
+
+    def _table_heading(self, text: str, place: Place, title: Sequence[str]) -> None:
+        """Add a heading that is cited by a table's whole title, or by as much of its end as fits."""
+        endings = (", ".join(title[start:]) for start in range(len(title)))
+        self._heading = next((one for one in endings if len(one) <= _MAX_TITLE_CHARS), title[-1])
+        self._add(Kind.HEADING, [Piece(text, place)])
+
+    def _continued(self, found: FoundTable, origin: _Origin) -> Table | None:
+        """Return the last table if this one continues it under the same headers, as over a page break."""
+        last = self._tables[-1] if self._tables else None
+        if not last or (last.rows[-1].end, last.headers) != (self._end, found.headers):
+            return None
+        if origin != self._origin:
+            return None
+        self._heading = self._blocks[-1].sentences[-1].place.heading
+        return last
 
     def _add(
         self, kind: Kind, pieces: Sequence[Piece], separator: str = " ", level: int = DEEPEST_LEVEL

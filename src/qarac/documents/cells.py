@@ -1,7 +1,9 @@
 """Formats and classifies the cells of a table, and expands merged cells into a full grid."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from math import isfinite
 from typing import NamedTuple, cast
@@ -10,11 +12,46 @@ from qarac.documents.characters import tidy
 from qarac.documents.document import Entry
 from qarac.documents.limits import check_cells
 
-Value = str | int | float | bool | date | time | timedelta | None
-
-_FIGURE = re.compile(r"\**[-+−–(]?[$€£¥]? ?\d[\d.,/:' -]*[%$€£)]?")
+_FIGURE = re.compile(
+    r"\**[-+−–(]?(?:[A-Z]{0,2}[$€£¥₹] ?[-−–(]?)? ?\d[\d.,/:' -]*(?:[%$€£]?\)?|\) ?%)"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _DATE = re.compile(r"\d{4}[-/]\d\d|\d\d?[-/.]\d\d?[-/.]\d{4}")
+
+
+@dataclass(frozen=True, slots=True)
+class Formatted:
+    """A cell as its file shows it, such as "£3.33", with the number or the date behind it.
+
+    Attributes:
+        value: A number is on the scale that is shown, so 12.5 for "12.5%". It is None where the
+            text repeats a merged amount that is counted in another cell.
+    """
+
+    text: str
+    value: float | date | None
+
+
+Value = str | int | float | bool | date | time | timedelta | Formatted | None
+
+
+class Covered(str):
+    """A position that a merged cell covers, other than its first. As a string it is empty.
+
+    Attributes:
+        value, text: The merged cell's value, and that value as `plain` text.
+        is_beside: The position is not in the merged cell's first column.
+    """
+
+    value: Value
+    text: str
+    is_beside: bool
+
+    @classmethod
+    def by(cls, value: Value, *, is_beside: bool) -> "Covered":
+        covered = cls()
+        covered.value, covered.text, covered.is_beside = value, plain(value), is_beside
+        return covered
 
 
 class MergedCell(NamedTuple):
@@ -34,16 +71,40 @@ def show(value: Value) -> str:
             return str(value).lower()
         case float():
             return f"{value:.15g}"
+        case Formatted():
+            return tidy(value.text)
         case datetime() if value.time() == time():
             return value.date().isoformat()
         case _:
             return str(value)
 
 
+def plain(value: Value) -> str:
+    """Return the text by which a cell is classified: without its number format, or what covers it."""
+    if isinstance(value, Covered):
+        return value.text
+    return show(value.value if isinstance(value, Formatted) else value)
+
+
 def entry(value: Value) -> Entry:
     """Convert a cell for storage: a finite number stays a number, and anything else becomes text."""
+    if isinstance(value, Formatted):
+        return f"{show(value)}\t{plain(value)}"
     is_number = isinstance(value, int | float) and not isinstance(value, bool) and isfinite(value)
     return cast(float, value) if is_number else show(value)
+
+
+def shown(stored: Entry) -> str:
+    """Return a stored cell as its file shows it."""
+    return stored.partition("\t")[0] if isinstance(stored, str) else show(stored)
+
+
+def exact(stored: Entry) -> str | None:
+    """Return a stored cell's number or ISO date, "" if it repeats a merged amount, or None for text."""
+    if not isinstance(stored, str):
+        return show(stored)
+    _, tab, value = stored.partition("\t")
+    return value if tab else None
 
 
 def is_figure(text: str) -> bool:
@@ -60,19 +121,55 @@ def is_data(text: str) -> bool:
     return is_figure(text) and not _YEAR.fullmatch(text)
 
 
+class _Span(NamedTuple):
+    """The columns from `left` up to `right` that a cell fills, with its text in the first."""
+
+    left: int
+    right: int
+    height: int
+    first: str
+    rest: str
+
+
 def spread(rows: Iterable[Iterable[MergedCell]]) -> Iterator[list[str]]:
-    """Expand merged cells, so that each row has a text in every column that it covers."""
-    from_above: dict[int, tuple[str, int]] = {}
+    """Lay cells out in a grid, with a `Covered` in each further position of a merged one.
+
+    A column in which no cell starts is left out, so a span costs nothing for being wide.
+    """
+    placed = list(_placed(rows))
+    lefts = sorted({span.left for row in placed for span in row})
+    count = 0
+    for row in placed:
+        texts: list[str] = []
+        for span in row:
+            start, stop = bisect_left(lefts, span.left), bisect_left(lefts, span.right)
+            texts += [""] * (start - len(texts))
+            texts += [span.first, *[span.rest] * (stop - start - 1)]
+        check_cells(count := count + len(texts))
+        yield texts
+
+
+def _placed(rows: Iterable[Iterable[MergedCell]]) -> Iterator[list[_Span]]:
+    """Give each cell the first free column of its row. A row with no cell of its own is empty."""
+    reaching: list[tuple[int, _Span]] = []
     count = 0
     for number, row in enumerate(rows):
-        texts = {column: text for column, (text, stop) in from_above.items() if number < stop}
-        column = 0
-        for cell in row:
-            check_cells(count + len(texts) + cell.width)
-            for _ in range(cell.width):
-                while column in texts:
-                    column += 1
-                texts[column] = cell.text
-                from_above[column] = cell.text, number + cell.height
-        count += len(from_above)
-        yield [texts.get(column, "") for column in range(max(texts, default=-1) + 1)]
+        if not (cells := list(row)):
+            yield []
+            continue
+        reaching = [(top, span) for top, span in reaching if number < top + span.height]
+        ahead = sorted((span for _, span in reaching), reverse=True)
+        spans, column = ahead[:], 0
+        for text, height, width in cells:
+            while ahead and ahead[-1].left <= column:
+                column = ahead.pop().right
+            right = column + max(width, 1)
+            right = min(right, ahead[-1].left) if ahead else right
+            rest = Covered.by(text, is_beside=True) if width > 1 else ""
+            spans.append(_Span(column, right, height, text, rest))
+            if height > 1:
+                below = Covered.by(text, is_beside=False)
+                reaching.append((number, spans[-1]._replace(first=below)))
+            column = right
+        check_cells(count := count + len(spans))
+        yield sorted(spans)

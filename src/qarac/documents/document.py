@@ -74,7 +74,12 @@ class Block:
 
 
 Entry = str | int | float
-"""A cell: its text, or a number where the format knows that it is one."""
+"""A cell: its text, or a number where the format knows that it is one.
+
+Where a cell is shown otherwise than it is computed, its text is followed by a tab and its number
+or ISO date. Nothing follows the tab in the further positions of a merged amount. `cells.shown` and
+`cells.exact` read the two parts.
+"""
 
 
 class Row(NamedTuple):
@@ -90,7 +95,8 @@ class Table:
     """A table's rows and column headers. An unnamed column's header is "".
 
     Attributes:
-        title: The document's title, the sheet's name and the heading above, each on a line.
+        title: The document's title, the sheet's name, the heading above, and the table's own
+            names, period and unit, each on a line.
         separator: The delimiter of a CSV file, which hints at how it writes numbers.
     """
 

@@ -1,12 +1,12 @@
 """Warnings about a result that was computed correctly from cells which may be ambiguous or incomplete."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from qarac.tables.cells.columns import Doubt, Kind
 from qarac.tables.cells.frame import Frame
 from qarac.tables.engine import Solution
-from qarac.tables.programs.outputs import Count, Lookup
+from qarac.tables.programs.outputs import Count, Lookup, Sum
 from qarac.tables.programs.selections import Selection
 
 
@@ -56,12 +56,26 @@ def _cell_cautions(frame: Frame, solution: Solution) -> Iterator[Caution]:
     is_added = not isinstance(program.output, Lookup | Count)
     if program.selection.pick:
         rows = Selection(program.selection.conditions).rows(frame)
+    if isinstance(output := program.output, Sum) and output.other is not None:
+        first, second = (_units(frame, at, rows) for at in (output.column, output.other))
+        if first and second and _differ([first[0], second[0]]):
+            names = f"{frame.name(output.column)} is in {first[0]} and {frame.name(output.other)}"
+            yield Caution(f"{names} in {second[0]}, which qarac doesn't convert.", is_fatal=True)
     for at in sorted(program.added_columns):
         column, name = frame.columns[at], frame.name(at)
-        units = sorted({column.units[row] for row in rows} - {""}) if column.units else []
-        if len({unit.lower().rstrip("s.") for unit in units}) > 1:
+        if _differ(units := _units(frame, at, rows)):
             text = f"{name} mixes {units[0]} and {units[1]}, which qarac doesn't convert."
             yield Caution(text, is_fatal=True)
-        if is_added and (missing := sum(column.keys[row] is None for row in rows)):
+        missing = sum(column.keys[row] is None and row not in column.repeats for row in rows)
+        if is_added and missing:
             count = f"{missing:,} of the {len(rows):,} rows"
             yield Caution(f"Left out, for having no number in {name}: {count}.")
+
+
+def _units(frame: Frame, column: int, rows: Sequence[int]) -> list[str]:
+    units = frame.columns[column].units
+    return sorted({units[row] for row in rows} - {""}) if units else []
+
+
+def _differ(units: Sequence[str]) -> bool:
+    return len({unit.lower().rstrip("s.") for unit in units}) > 1

@@ -10,9 +10,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from qarac.documents.cells import show
+from qarac.documents.cells import exact, is_date, shown
 from qarac.documents.document import Entry
-from qarac.tables.cells.styles import Style
+from qarac.tables.cells.styles import Style, affixes_of
 from qarac.text.dates import MONTHS, Date, date, serial_date
 from qarac.text.lexicon import word_set
 from qarac.text.numbers import Figure, Mark, decimal_places, duration, figure
@@ -49,6 +49,7 @@ class Column:
     Attributes:
         keys: Each cell's value, for sorting and adding, or None if it isn't of the column's kind.
         units: The currency or unit that each cell names, if any does.
+        repeats: The rows that show a merged amount, which is counted in another row.
         part_of: For a derived column of months or years, the column of dates that it comes from.
     """
 
@@ -60,6 +61,7 @@ class Column:
     units: Sequence[str] = ()
     doubt: Doubt | None = None
     day_first: bool = False
+    repeats: frozenset[int] = frozenset()
     part_of: int | None = None
 
     @cached_property
@@ -146,14 +148,23 @@ class Cells:
 
     def __init__(self, name: str, entries: Sequence[Entry]) -> None:
         self.name = name
-        self.texts = [show(entry) for entry in entries]
-        self._counts = Counter(text for text in self.texts if text.casefold() not in _BLANK)
+        self.texts = [shown(entry) for entry in entries]
+        values = [exact(entry) for entry in entries]
+        self._formatted = dict.fromkeys(
+            shown(entry) for entry in entries if isinstance(entry, str) and exact(entry)
+        )
+        self._repeats = frozenset(row for row, value in enumerate(values) if value == "")
         self._exact = {
-            text: Decimal(text)
-            for text, entry in zip(self.texts, entries, strict=True)
-            if not isinstance(entry, str)
+            row: Decimal(value) for row, value in enumerate(values) if value and not is_date(value)
         }
-        typed = [text for text in self._counts if text not in self._exact]
+        # A formatted date is read from its ISO form, which is never ambiguous or cut short.
+        self._forms = [
+            value if value and is_date(value) else text
+            for text, value in zip(self.texts, values, strict=True)
+        ]
+        self._counts = Counter(text for text in self._forms if text.casefold() not in _BLANK)
+        self._numbers = {self.texts[row] for row in self._exact} & self._counts.keys()
+        typed = [text for text in self._counts if text not in self._numbers]
         self._dates: dict[str, Date] = {}
         self._durations: dict[str, Decimal] = {}
         self._figures: dict[str, Figure] = {}
@@ -177,7 +188,9 @@ class Cells:
 
     @property
     def orders(self) -> set[bool]:
-        return {day.day_first for day in self._dates.values() if day.day_first is not None}
+        formatted = map(date, self._formatted) if self._dates else ()
+        days = (*self._dates.values(), *formatted)
+        return {day.day_first for day in days if day and day.day_first is not None}
 
     def column(self, table: Notation) -> Column:
         if self.kind is Kind.DATE:
@@ -193,7 +206,7 @@ class Cells:
             return Kind.DATE
         if self._durations and self._mostly(*self._durations, *self._figures):
             return Kind.DURATION
-        numbers = [*self._figures, *self._exact]
+        numbers = [*self._figures, *self._numbers]
         if not self._mostly(*numbers):
             return Kind.TEXT
         is_year = all(map(_YEAR.match, numbers))
@@ -219,21 +232,36 @@ class Cells:
                 cause = f"{example} could have a decimal mark or a thousands separator"
                 doubt = Doubt(cause, table.commas_likely)
         assumed: Mark = mark or ("," if doubt and table.contrary else ".")
-        values = {text: number.value(assumed) for text, number in figures.items()} | self._exact
-        units = {text: (number.before + number.after).strip() for text, number in figures.items()}
-        affixes = Counter((number.before, number.after) for number in figures.values())
-        before, after = max(affixes, key=affixes.__getitem__, default=("", ""))
+        values = {text: number.value(assumed) for text, number in figures.items()}
+        affixes = {text: (number.before, number.after) for text, number in figures.items()}
+        affixes |= {text: pair for text in self._formatted if (pair := affixes_of(text))}
+        counts = Counter(affixes.values())
+        before, after = max(counts, key=counts.__getitem__, default=("", ""))
+        column = self._with(values, self._exact)
         style = Style(
             before,
             after,
-            places=2 if any(decimal_places(value) == 2 for value in values.values()) else 0,
+            places=2 if any(decimal_places(key) == 2 for key in column.known) else 0,
             is_grouped=assumed == "." and any("," in number.digits for number in figures.values()),
         )
+        if self._formatted:
+            style = style.as_shown([*self._numbers, *figures], column.known)
+        units = {text: "".join(pair).strip() for text, pair in affixes.items()}
         named = [units.get(text, "") for text in self.texts] if any(units.values()) else ()
-        return replace(self._with(values), style=style, units=named, doubt=doubt)
+        return replace(column, style=style, units=named, doubt=doubt)
 
-    def _with(self, keys: dict[str, Decimal]) -> Column:
-        return Column(self.name, self.kind, self.texts, [keys.get(text) for text in self.texts])
+    def _with(
+        self, by_text: dict[str, Decimal], by_row: dict[int, Decimal] | None = None
+    ) -> Column:
+        """Make the column. A merged amount has its key in one row, and a merged year or date in each."""
+        keys = [by_text.get(text) for text in self._forms]
+        for row, key in (by_row or {}).items():
+            keys[row] = key
+        column = Column(self.name, self.kind, self.texts, keys)
+        counted = {self.texts[row]: key for row, key in (by_row or {}).items()} | by_text
+        for row in self._repeats:
+            keys[row] = None if column.is_amount else counted.get(self.texts[row])
+        return replace(column, repeats=self._repeats)
 
     def _mostly(self, *texts: str) -> bool:
         count = sum(self._counts[text] for text in texts)

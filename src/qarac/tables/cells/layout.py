@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from qarac.documents.cells import is_figure, show
+from qarac.documents.cells import is_figure, shown
 from qarac.documents.document import Entry, Table
 from qarac.tables.cells.columns import Cells, Kind
 from qarac.tables.cells.totals import LIKE_A_TOTAL, MEAN
@@ -37,8 +37,8 @@ def grid(table: Table) -> Grid:
     origins, section = [], ""
     for number, cells in enumerate(filled):
         is_label = len(set(cells)) == 1 and len(cells) in (1, width) and rows[number][0] != ""
-        if is_wide and is_label and not is_figure(show(cells[0])):
-            section = show(cells[0])
+        if is_wide and is_label and not is_figure(shown(cells[0])):
+            section = shown(cells[0])
         elif number or not _gives_units(rows):
             origins.append(number)
             sections.append(section)
@@ -54,7 +54,7 @@ def _gives_units(rows: Sequence[Sequence[Entry]]) -> bool:
     """Whether the first row only has units, such as "kg" or "(EUR)", over columns of numbers."""
     if len(rows) < 2:
         return False
-    pairs = [(show(unit), show(cell)) for unit, cell in zip(*rows[:2], strict=True) if unit != ""]
+    pairs = [(shown(unit), shown(cell)) for unit, cell in zip(*rows[:2], strict=True) if unit != ""]
     return bool(pairs) and all(_UNIT.fullmatch(unit) and is_figure(cell) for unit, cell in pairs)
 
 

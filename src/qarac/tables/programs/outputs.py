@@ -243,6 +243,9 @@ def _style(frame: Frame, column: int | None, rows: Sequence[int]) -> Style:
     if column is None or frame.columns[column].kind is Kind.YEAR:
         return Style()
     style, units = frame.columns[column].style, frame.columns[column].units
-    unit = next((units[row] for row in rows if units[row]), "") if units else ""
-    is_usual = unit in ("", (style.before + style.after).strip())
-    return style if is_usual else replace(style, before="", after=f" {unit}")
+    row = next((row for row in rows if units[row]), None) if units else None
+    if row is None or units[row] == (style.before + style.after).strip():
+        return style
+    if frame.columns[column].texts[row].lstrip("-(").startswith(units[row]):
+        return replace(style, before=units[row] + " " * units[row].isalpha(), after="")
+    return replace(style, before="", after=f" {units[row]}")
