@@ -153,6 +153,17 @@ def test_comments_and_text_boxes_are_listed_as_omitted():
     assert omissions == ('comment in sheet "S" (cell AB3)', 'text in shapes in sheet "S"')
 
 
+def test_a_sheet_s_year_is_not_the_title_of_another_year_s_block():
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Report 2023")
+        for top, year in (0, 2023), (4, 2022):
+            for row, cells in enumerate([[f"May {year}"], ["Item", "Cost"], ["Ink", 5]], top):
+                sheet.write_row(row, 0, cells)
+    titles = [table.title for table in parse(stream.getvalue(), ".xlsx").tables]
+    assert titles == ["Report 2023\nMay 2023", "May 2022"]
+
+
 def test_an_ods_cell_is_shown_as_it_was_saved():
     document = ods(
         ods_row("Item", "Share", "Due", "Area"),

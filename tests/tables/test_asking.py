@@ -2,6 +2,8 @@ import openpyxl
 import pytest
 from reportlab.platypus import SimpleDocTemplate, Table
 
+import qarac
+
 
 def test_a_total_comes_with_its_working(office):
     answer = office.ask("How many hours did the Design team work?")
@@ -136,3 +138,12 @@ def test_a_long_table_is_summed_whole_and_hides_no_other(index, docs, write):
     answer = index.ask("What is the total amount for Globex in the ledger?")
     assert (answer.text, answer.working.count, len(answer.sources)) == ("3600.00", 600, 100)
     assert index.ask("What is the total amount refunded for Acme?").text == "9"
+
+
+def test_a_year_in_the_file_s_name_does_not_date_another_year_s_table(tmp_path, model):
+    block = "Harvest {}\nCrop,Weight\nKale,{}\nLeek,{}\n\n".format
+    (path := tmp_path / "garden 2023.csv").write_text(block(2022, 11, 12) + block(2023, 30, 50))
+    index = qarac.Index(tmp_path / "index", model=model)
+    index.add(path)
+    answer = index.ask("What was the total weight in 2023?")
+    assert (answer.text, answer.alternatives) == ("80", ())

@@ -220,7 +220,8 @@ class Builder:
                 if not (table := table or self._continued(found, origin)):
                     if lines and not opening:
                         self._table_heading(lines[-1], part.place, title)
-                    names = dict.fromkeys(filter(None, (self.title, part.place.sheet, *title)))
+                    outer = filter(found.title.admits, filter(None, (self.title, part.place.sheet)))
+                    names = dict.fromkeys((*outer, *title))
                     table = Table("\n".join(map(tidy, names)), found.headers, [], separator)
                     self._tables.append(table)
                     self._origin = origin

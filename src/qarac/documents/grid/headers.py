@@ -22,6 +22,10 @@ def names_year(text: str) -> bool:
     return bool(_YEAR.search(text))
 
 
+def years_in(text: str) -> set[str]:
+    return set(_YEAR.findall(text))
+
+
 def header_start(lines: Sequence[Line]) -> int:
     """Count the lines of titles and remarks above the header."""
     top = lines[: _MAX_TITLE_ROWS + 1]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from qarac.documents.cells import Value, show
-from qarac.documents.grid.headers import names_year
+from qarac.documents.grid.headers import names_year, years_in
 from qarac.documents.grid.records import Note
 from qarac.documents.grid.rows import Line
 
@@ -33,6 +33,11 @@ class Title(NamedTuple):
     @property
     def lines(self) -> tuple[str, ...]:
         return tuple(filter(None, (*self.names, self.period, self.unit)))
+
+    def admits(self, name: str) -> bool:
+        """Return whether an outer name can be the table's too: "Report 2023" can't, over 2022's block."""
+        own, other = years_in(" ".join(self.lines)), years_in(name)
+        return not own or not other or not own.isdisjoint(other)
 
     def after(self, first: "Title", *, is_dated: bool, is_alike: bool) -> "Title":
         """Add what the grid's first title says of this table too. Its own names replace the innermost.

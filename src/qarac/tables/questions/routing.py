@@ -1,5 +1,6 @@
 """Which of an index's tables a question may be about."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -28,7 +29,9 @@ class Lead:
 
     @property
     def label(self) -> str:
-        return self.files[0].path.stem
+        """The file's name, without any year if the table's title gives a period of its own."""
+        stem = self.files[0].path.stem
+        return _YEAR.sub("", stem) if _YEAR.search(self.outline.title) else stem
 
     @property
     def is_sheet(self) -> bool:
