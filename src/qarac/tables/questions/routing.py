@@ -15,6 +15,7 @@ from qarac.tables.questions.parsing import STOP, Question
 from qarac.tables.questions.unlinked import content_terms
 from qarac.text.words import terms
 
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SEARCH_DEPTH = 40
 _MAX_SEARCHES = 3
 _GENERAL_WORD_WEIGHT = 0.3
