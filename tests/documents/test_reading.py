@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qarac.documents import FORMATS, limits, read
+from qarac.documents import FORMATS, limits, parse, read
 from qarac.errors import UnreadableError
 
 MARKUP = ["# ", "- ", "1. ", "\n", "\n\n", "===\n", "|", ",", '"', "`", "<p>", "<td>", "<table>"]
@@ -33,9 +33,9 @@ def test_suffix_case_is_ignored(load):
 
 
 @pytest.mark.parametrize("suffix", sorted(FORMATS))
-def test_junk_is_refused_in_silence(load, suffix, capfd):
-    with pytest.raises(UnreadableError, match=r"binary|cut off"):
-        load(f"junk{suffix}", random.Random(0).randbytes(4_000))
+def test_junk_is_refused_in_silence(suffix, capfd):
+    with pytest.raises(UnreadableError, match=r"binary|cut off|malformed|not an? |damaged"):
+        parse(random.Random(0).randbytes(4_000), suffix)
     assert capfd.readouterr() == ("", "")
 
 

@@ -38,7 +38,9 @@ def spot(source: Source) -> Text:
         fields["line"] = source.line
     details = [f"{name} {value}" for name, value in fields.items() if value is not None]
     named = f"/{source.sheet}/{source.part}/"
-    if section := [name for name in source.section if f"/{name}/" not in named][-_SECTIONS_CITED:]:
+    if section := [name for name in source.section if f"/{name}/" not in named]:
+        kept = int(source.part is not None)  # The message that an attachment came with.
+        del section[kept : kept - _SECTIONS_CITED]
         details.append(f'under "{" > ".join(section)}"')
     return safe(_one_line(", ".join(details)), "dim")
 

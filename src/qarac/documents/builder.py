@@ -144,7 +144,7 @@ class Builder:
             self.row(record.text, record.place)
             rows.append(Row(start, self._end, tuple(entry(fields.get(name)) for name in names)))
         if rows:
-            self._tables.append(Table("", names, rows))
+            self._tables.append(Table(self._heading or "", names, rows))
 
     def embed(self, document: Document, name: str, level: int) -> None:
         """Add an attachment or an archive's file, under its name as a heading of the given level."""

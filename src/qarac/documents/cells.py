@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from math import isfinite
@@ -129,6 +129,13 @@ class _Span(NamedTuple):
     height: int
     first: str
     rest: str
+
+
+def rewritten(cell: Value, rewrite: Callable[[str], str]) -> Value:
+    """Apply a function to a cell's text, or to that of the merged cell which covers it."""
+    if isinstance(cell, Covered):
+        return Covered.by(rewritten(cell.value, rewrite), is_beside=cell.is_beside)
+    return rewrite(cell) if isinstance(cell, str) else cell
 
 
 def spread(rows: Iterable[Iterable[MergedCell]]) -> Iterator[list[str]]:

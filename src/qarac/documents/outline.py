@@ -43,6 +43,7 @@ _REFERENCE_HEADING = re.compile(
     r"(?i)(?:(?:appendix|chapter) \w+\W+|[\dA-Z][\d.]* )?(?:(?:table of )?contents|(?:\w+ )?index"
     r"|see also|related (?:topics|links|pages)|references|bibliography|further reading):?"
 )
+_MESSAGE = re.compile(r", from \S")
 _CITATION = re.compile(r"\b(?:19|20)\d\d[a-z]?[).,]")
 
 
@@ -101,7 +102,10 @@ def _entry(
     """Return the section that a block opens, if any."""
     number = _NUMBER.match(text)
     if block.kind is Kind.HEADING:
-        return _Entry((block.level, _depth(number)), block.sentences[0].place.heading or text)
+        place = block.sentences[0].place
+        # A number in a file's name, or in the subject of one of many messages, is no clause's.
+        is_name = (place.part or "").endswith(text) or bool(_MESSAGE.search(text))
+        return _Entry((block.level, _depth(None if is_name else number)), place.heading or text)
     if block.kind is Kind.TERM:
         return _Entry((_TERM, block.indent), text)
     if block.kind in (Kind.ROW, Kind.POINTER) or _LEADER_DOTS.search(text):

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from qarac.documents.cells import MergedCell, spread
+from qarac.documents.cells import MergedCell, rewritten, spread
 from qarac.documents.document import Document, Kind, Place
 from qarac.documents.formats import asciidoc_inline
 from qarac.documents.formats.lightweight import LineReader
@@ -173,7 +173,10 @@ class _Reader(LineReader):
         has_header = "noheader" not in self._options and ("header" in self._options or is_set_apart)
         self.builder.table(
             (
-                GridRow([self.plain(cell.strip()) for cell in cells], Place(line=line, row=row))
+                GridRow(
+                    [rewritten(cell, lambda text: self.plain(text.strip())) for cell in cells],
+                    Place(line=line, row=row),
+                )
                 for row, (line, cells) in enumerate(rows, 1)
             ),
             header_rows=1 if has_header else None,

@@ -5,6 +5,7 @@ from typing import Literal
 
 import anydoc
 
+from qarac.documents.cells import Covered
 from qarac.documents.document import DEEPEST_LEVEL, Document, Kind, Place
 from qarac.documents.formats.office import epub, marks
 from qarac.documents.formats.office.output import MarkedBuilder
@@ -95,7 +96,13 @@ class _Walker:
                 (row, column) if slot.cell else (slot.origin_row or 0, slot.origin_col or 0)
                 for column, slot in enumerate(slots)
             ]
-            rows.append(GridRow([texts.get(origin) for origin in origins], Place(row=row + 1)))
+            values = [
+                texts.get(origin)
+                if origin == (row, column)
+                else Covered.by(texts.get(origin), is_beside=origin[1] < column)
+                for column, origin in enumerate(origins)
+            ]
+            rows.append(GridRow(values, Place(row=row + 1)))
         self._builder.table(rows, header_rows=table.header_rows if table.header_rows > 1 else None)
 
     def _flatten(self, blocks: Iterable[anydoc.Block]) -> Iterator[str]:

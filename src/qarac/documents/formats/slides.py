@@ -10,6 +10,7 @@ from pptx.shapes.graphfrm import GraphicFrame
 from pptx.shapes.group import GroupShape
 from pptx.table import Table
 
+from qarac.documents.cells import Covered
 from qarac.documents.document import Document
 from qarac.documents.formats.office import drawing, marks, runs
 from qarac.documents.formats.office.layout import Box, Grid, Slide, deck
@@ -79,6 +80,7 @@ def _grid(table: Table) -> Grid:
             if cell.is_merge_origin:
                 check_cells(count := count + cell.rowSpan * cell.gridSpan)
                 for down in range(cell.rowSpan):
-                    merged |= {(top + down, left + x): text for x in range(cell.gridSpan)}
+                    for across in range(cell.gridSpan):
+                        merged[top + down, left + across] = Covered.by(text, is_beside=across > 0)
             rows[-1].append(text)
     return Grid(rows)

@@ -16,7 +16,8 @@ export function spot(source) {
   Object.assign(fields, source.row == null ? { line: source.line } : { row: source.row });
   const parts = Object.entries(fields).filter(([, value]) => value != null).map((pair) => pair.join(" "));
   const named = `/${source.sheet}/${source.part}/`;
-  const section = source.section.filter((name) => !named.includes(`/${name}/`)).slice(-3);
+  const section = source.section.filter((name) => !named.includes(`/${name}/`));
+  section.splice(source.part ? 1 : 0, section.length - 3);  // An attachment keeps its message.
   if (section.length) parts.push(section.join(" › "));
   return parts.join(" · ");
 }

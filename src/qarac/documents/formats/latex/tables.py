@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from qarac.documents.cells import Covered
 from qarac.documents.document import Place
 from qarac.documents.formats.latex.inline import Printer
 from qarac.documents.formats.latex.tokens import Token, Tokens
@@ -12,7 +13,7 @@ _MAX_SPAN = 1_000
 
 
 def rows(body: list[Token], printer: Printer) -> Iterator[GridRow]:
-    """Yield a table's rows. A cell that spans rows is repeated in the blanks left below it."""
+    """Yield a table's rows. A cell that spans rows covers the blanks left below it."""
     from_above: dict[int, tuple[str, int]] = {}
     count = 0
     for number, row in enumerate(_split(body, ("\\\\", "\\\\*", r"\tabularnewline")), 1):
@@ -24,7 +25,11 @@ def rows(body: list[Token], printer: Printer) -> Iterator[GridRow]:
                 text = own
                 line = next(token.line for token in reversed(cell) if token.text.strip())
                 from_above[len(texts)] = text, number + _span(cell, r"\multirow")
-            texts += [text if own or number < stop else ""] * _span(cell, r"\multicolumn")
+            text = text if own or number < stop else ""
+            texts.append(text and (own or Covered.by(text, is_beside=False)))
+            texts += [text and Covered.by(text, is_beside=True)] * (
+                _span(cell, r"\multicolumn") - 1
+            )
             check_cells(count + len(texts))
         count += len(texts)
         if line:

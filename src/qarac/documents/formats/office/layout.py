@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from qarac.documents.cells import Value
+from qarac.documents.cells import rewritten
 from qarac.documents.document import Document, Place
 from qarac.documents.formats.office.output import MarkedBuilder
 from qarac.documents.grid import GridRow
@@ -69,7 +69,7 @@ def _add_box(builder: MarkedBuilder, box: Box, place: Place) -> None:
     if box.grid:
         rows = (
             GridRow(
-                [builder.spell(cell, place) if isinstance(cell, str) else cell for cell in cells],
+                [rewritten(cell, lambda text: builder.spell(text, place)) for cell in cells],
                 Place(slide=place.slide, row=row),
             )
             for row, cells in enumerate(box.grid.rows, 1)
