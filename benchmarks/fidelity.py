@@ -53,6 +53,17 @@ def plain(text: str) -> str:
     return re.sub("[−‐‑–]", "-", unicodedata.normalize("NFKC", text)).replace("\xad", "").lower()
 
 
+def unmatched(ours: set[str], theirs: set[str]) -> list[str]:
+    """Return our numbers that the peer lacks, leaving aside leading zeros and a 13th digit."""
+
+    def value(number: str) -> str:
+        decimal = re.fullmatch(r"-?\d+(?:[.,]\d+)?", number)
+        return f"{float(number.replace(',', '.')):.12g}" if decimal else number
+
+    known = set(map(value, theirs))
+    return sorted(number for number in ours if value(number) not in known)
+
+
 def shape(line: str) -> str:
     return " ".join(WORD.findall(line))
 
@@ -85,7 +96,7 @@ def main() -> None:
         body = "\n".join(line for line in theirs.splitlines() if shape(line) not in recurring)
         words = Counter(WORD.findall(body))
         lost = words - Counter(WORD.findall(ours))
-        differing = sorted(set(NUMBER.findall(ours)) - set(NUMBER.findall(theirs)))
+        differing = unmatched(set(NUMBER.findall(ours)), set(NUMBER.findall(theirs)))
         if differing or lost:
             common.report(
                 file=str(path), numbers=differing, lost=lost.total(), such_as=list(lost)[:9]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from qarac.documents.cells import rewritten
+from qarac.documents.cells import Value, rewritten
 from qarac.documents.document import Document, Place
 from qarac.documents.formats.office.output import MarkedBuilder
 from qarac.documents.grid import GridRow
