@@ -104,6 +104,12 @@ def test_a_header_may_have_three_rows():
     assert table.title == "(in thousands)"
 
 
+def test_scattered_remarks_are_no_header():
+    remarks = "Checked|||by Ann\nsee|the||office copy\n"
+    (table,) = csv(f"{remarks}Name|Role|Age|Town\nBo|cook|41|Ely\nCy|vet|35|Rye").tables
+    assert (table.headers, len(table.rows)) == (("Name", "Role", "Age", "Town"), 2)
+
+
 def test_a_named_column_of_symbols_stays_apart():
     document = csv("Item|Price|Currency|Stock\nInk|5|$|3\nPen|2|£|9")
     assert rows(document)[0][0] == "Item: Ink; Price: 5; Currency: $; Stock: 3"

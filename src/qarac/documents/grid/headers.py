@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date
-from itertools import pairwise, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 from qarac.documents.cells import Covered, Formatted, Value, is_data, is_date, plain, show
 from qarac.documents.grid.rows import Line
@@ -30,7 +30,13 @@ def header_start(lines: Sequence[Line]) -> int:
     """Count the lines of titles and remarks above the header."""
     top = lines[: _MAX_TITLE_ROWS + 1]
     width = max(len(line.filled) for line in top)
-    return next((index for index in range(len(top)) if not _is_preamble(top, index, width)), 0)
+    start = next((index for index in range(len(top)) if not _is_preamble(top, index, width)), 0)
+    # Several ragged lines that start in the first column, over a whole set of names, are remarks.
+    ragged = takewhile(lambda line: line.texts[0] and len(set(line.filled)) < width, top[start:])
+    end = start + sum(1 for _ in takewhile(_holds_names, ragged))
+    names, below = top[end : end + 1], top[end + 1 : end + 2]
+    is_whole = below and below[0].has_data and len(set(names[0].filled)) == width
+    return end if end > start + 1 and is_whole and _holds_names(names[0]) else start
 
 
 def _is_preamble(lines: Sequence[Line], index: int, width: int) -> bool:
