@@ -19,8 +19,8 @@ def without_line_numbers(words: list[Word]) -> list[Word]:
     strays = int(_STRAYS * len(others))
     left = sorted(word.left for word in others)[strays]
     right = sorted(word.right for word in others)[-1 - strays]
-    for is_outside in (lambda word: word.right < left, lambda word: word.left > right):
-        if counter := set(_counting([word for word in numbers if is_outside(word)])):
+    for margin in ([w for w in numbers if w.right < left], [w for w in numbers if w.left > right]):
+        if counter := set(_counting(margin)):
             rest = [word for word in words if word not in counter]
             if _is_running_text(rest, counter):
                 return rest
