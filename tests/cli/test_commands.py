@@ -12,10 +12,10 @@ KEY = "The spare key is kept under the blue flowerpot."
 
 
 def test_index_status_search_and_remove(run, docs, write):
-    write("house.txt", KEY), write("photo.jpg", "")
+    write("house.txt", KEY), write("song.mp3", "")
     assert run("index", "docs").out.splitlines() == [
         "added    docs/house.txt",
-        "skipped  docs/photo.jpg: not a format that qarac reads",
+        "skipped  docs/song.mp3: not a format that qarac reads",
         "Files: 1 added, 1 skipped. Passages encoded: 1.",
     ]
     assert json.loads(run("status", "--json").out)["files"] == 1
