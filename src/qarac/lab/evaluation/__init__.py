@@ -18,7 +18,13 @@ from qarac.lab.evaluation.howto.actions import score_steps
 from qarac.lab.evaluation.objectives import score_model
 from qarac.lab.evaluation.packs import score_packs
 from qarac.lab.evaluation.summaries import score_abstracts, score_alterations, score_extracts
-from qarac.lab.evaluation.tables import score_business, score_sqa, score_tables, score_wtq
+from qarac.lab.evaluation.tables import (
+    score_business,
+    score_offices,
+    score_sqa,
+    score_tables,
+    score_wtq,
+)
 from qarac.lab.evaluation.word_order import score_word_order
 from qarac.summaries.writing import Writer
 from qarac.tables.engine import Engine
@@ -57,6 +63,7 @@ EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
     "wtq": ("Answers on WikiTableQuestions, the table given", score_wtq),
     "sqa": ("Follow-up questions on SQA, by position", score_sqa),
     "business": ("100 model-labelled questions on ten business sheets", score_business),
+    "offices": ("Model-labelled everyday questions on an office's sheets", score_offices),
     "tatoeba": ("Finding a sentence's translation, in 112 languages", languages.score_tatoeba),
     "xquad-across": ("XQuAD in English, asked in four other languages", languages.score_crossing),
     "mining": ("`mine` on Tatoeba's pairs among unpaired sentences", languages.score_mining),

@@ -3,6 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -14,6 +15,10 @@ from qarac.lab.datasets.rows import TableQuestion
 from qarac.lab.evaluation.bench import Bench, Figures, labelled
 from qarac.lab.evaluation.metrics import tally
 from qarac.results import Answer
+from qarac.text.dates import date, dates
+from qarac.text.numbers import numbers
+
+_ROUNDING = 0.051
 
 
 def score_tables(bench: Bench) -> Figures:
@@ -99,6 +104,36 @@ def score_business(bench: Bench) -> Figures:
         "right_with_the_file_named": fmean(with_file),
         "by_kind": {kind: tally(hits) for kind, hits in sorted(by_kind.items())},
     }
+
+
+def score_offices(bench: Bench) -> Figures:
+    """Score everyday questions on one organisation's sheets, which are all in one index."""
+    folder = Path(__file__).parent / "offices" / bench.split
+    index = bench.index_of(folder / "sheets")
+    cases = bench.sampled(replace(bench, data=folder).records("questions.jsonl"))
+    by_kind, outcomes = defaultdict(list), []
+    for case in bench.each("Offices' sheets", cases):
+        text, wanted = index.ask(case["question"]).text, case["answer"]
+        is_right = not wanted if text is None else bool(wanted) and shows(text, wanted)
+        by_kind[case["kind"]].append(is_right)
+        outcomes.append("right" if is_right else "declined" if text is None else "wrong")
+    shares = {name: outcomes.count(name) / len(cases) for name in ("right", "wrong", "declined")}
+    return {"questions": len(cases), **shares, "by_kind": {k: tally(v) for k, v in by_kind.items()}}
+
+
+def shows(text: str, wanted: Sequence[str | float]) -> bool:
+    """Tell whether a reply has each wanted name, date and number, and isn't a list of many more."""
+    days = {day.read(first)[:3] for _, day in dates(text) for first in (False, True)}
+    found = [abs(float(number.value)) for number in numbers(text)]
+
+    def has(value: str | float) -> bool:
+        if isinstance(value, str):
+            day = date(value)
+            return value.casefold() in text.casefold() or bool(day and day[:3] in days)
+        return any(abs(number - abs(value)) <= _ROUNDING for number in found)
+
+    is_padded = len(found) > 3 * len(wanted) and not any(isinstance(one, str) for one in wanted)
+    return all(map(has, wanted)) and not is_padded
 
 
 def has_values(answer: Answer, expected: Sequence[str]) -> bool:
