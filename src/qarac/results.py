@@ -88,6 +88,14 @@ class UsedRow:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Group:
+    """One line of an answer that has a value for each of several groups, such as months."""
+
+    label: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Working:
     """How an answer was computed from a table.
 
@@ -96,6 +104,7 @@ class Working:
         values: The answer's items. There are several in a list or a tie.
         count: How many rows were used. `rows` and the answer's sources have the first 100.
         question, selection: The question in full and an encoding of all its rows, for a follow-up.
+        groups: The answer's lines, if it is grouped or lists leaders with their figures.
     """
 
     operation: str
@@ -104,6 +113,7 @@ class Working:
     rows: tuple[UsedRow, ...]
     question: str
     selection: str
+    groups: tuple[Group, ...] = ()
 
 
 Operation = Literal[

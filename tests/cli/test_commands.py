@@ -46,6 +46,15 @@ def test_an_excerpt_is_shown_whole_and_the_others_on_request(run, docs, write):
     assert ("in the hall" in brief, "in the hall" in full) == (False, True)
 
 
+def test_a_grouped_answer_is_a_table_that_can_be_saved(run, docs, write):
+    write("hours.csv", "Team,Hours\n=Design,4\nSales,5\n=Design,6\n")
+    out = run("ask", "--in", docs, "total hours by team", "--output", "teams.csv").out
+    assert [line.split() for line in out.splitlines()[:2]] == [["=Design", "10"], ["Sales", "5"]]
+    saved = Path("teams.csv").read_text("utf-8-sig")
+    assert saved.splitlines() == ["Group,Value", "'=Design,10", "Sales,5"]
+    assert run("ask", "--in", docs, "total hours", "--output", "teams.csv")[0] == 2
+
+
 def test_declining_exits_1_and_shows_the_nearest(run, docs, write):
     write("house.txt", KEY)
     status, out, _ = run("ask", "--in", docs, "What is the capital of Peru?")

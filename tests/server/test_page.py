@@ -59,6 +59,12 @@ def test_an_excerpt_is_marked_and_offers_the_others(page):
     expect(others.first).to_be_visible()
 
 
+def test_a_grouped_answer_has_a_bar_for_each_group(page):
+    page.goto("/#/ask?q=total monthly spend by supplier")
+    expect(page.locator(".groups tr").first).to_have_text("Thornby Mill£2140")
+    expect(page.locator(".groups progress")).to_have_count(4)
+
+
 def test_results_are_summarised_at_a_chosen_length(page):
     page.goto("/#/ask?q=How much is the deposit?")
     page.get_by_role("link", name="Summarise").click()

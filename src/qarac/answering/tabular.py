@@ -1,6 +1,7 @@
 """One question, put to the tables that it may be about."""
 
 from dataclasses import replace
+from itertools import permutations
 
 from qarac.answering.models import Models
 from qarac.results import Answer, Working
@@ -12,7 +13,7 @@ from qarac.tables.questions.parsing import Question
 from qarac.tables.questions.routing import Lead, Router
 from qarac.tables.questions.unlinked import content_terms
 
-_MAX_LOADED, _MAX_SOLVED = 5, 3  # Tables.
+_MAX_JOINED, _MAX_LOADED, _MAX_SOLVED = 7, 5, 3  # Tables.
 # How far a table's share of the question may fall behind that of the best table, and of the best prose.
 _TABLE_MARGIN, _PROSE_MARGIN = 0.4, 0.25
 _LOADED_MARGIN = 0.05  # The margin between tables once they are loaded, and all their cells count.
@@ -69,13 +70,28 @@ class Tabular:
             Attempt(self._question, lead, frames.frame(store, lead.outline), engine, earlier)
             for lead in list(leads)[:_MAX_LOADED]
         ]
+        attempts += [] if followed else self._joins(attempts, list(shares)[:_MAX_JOINED])
         lacks = {one: len(content_terms(self._question).keys() - one.linked) for one in attempts}
         best = [one for one in attempts if lacks[one] == min(lacks.values())]
         best = [one for one in best if one.lead in followed] or best
-        shares = {one.lead: self._router.share(one.linked) for one in best}
-        best = [one for one in best if shares[one.lead] >= max(shares.values()) - _LOADED_MARGIN]
-        best.sort(key=lambda one: -shares[one.lead])
-        return {one.lead: one for one in best[:_MAX_SOLVED]}
+        held = {one: self._router.share(one.linked) for one in best}
+        best = [one for one in best if held[one] >= max(held.values()) - _LOADED_MARGIN]
+        chosen: dict[Lead, Attempt] = {}
+        for one in sorted(best, key=lambda one: -held[one])[:_MAX_SOLVED]:
+            chosen.setdefault(one.lead, one)
+        return chosen
+
+    def _joins(self, attempts: list[Attempt], leads: list[Lead]) -> list[Attempt]:
+        """Join pairs of sheets that share a key, where the two hold more of the question than any one."""
+        store, frames, engine = self._retrieval.store, self._models.frames, self._models.tables
+        alone = max((self._router.share(one.linked) for one in attempts), default=1)
+        sheets = [lead for lead in leads if lead.is_sheet and alone < 1]
+        joined = (
+            Attempt(self._question, lead, join.frame, engine, None, (other, join))
+            for lead, other in permutations(sheets, 2)
+            if (join := frames.joined(store, lead.outline, other.outline))
+        )
+        return [one for one in joined if self._router.share(one.linked) > alone]
 
     def _choose(self, min_confidence: float | None) -> tuple[Answer, bool]:
         replies = [

@@ -1,14 +1,16 @@
 """Prints answers in the terminal."""
 
+import csv
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from rich.table import Table
 from rich.text import Text
 
-from qarac import Answer, DocumentAnswer, Source, Working
+from qarac import Answer, DocumentAnswer, Group, Source, Working
 from qarac.cli import citations
-from qarac.cli.terminal import safe, short_path, show
+from qarac.cli.terminal import as_cell, safe, short_path, show
 
 _ROWS_SHOWN = 12
 _STYLES = {"value": "bold yellow", "condition": "bold", "label": ""}
@@ -34,7 +36,7 @@ def show_each(rows: Sequence[DocumentAnswer]) -> None:
 def _show_working(working: Working, source: Source) -> None:
     whole = replace(source, row=None, line=None)
     show("", safe(working.operation), Text("  ") + citations.place(whole))
-    if not working.rows:
+    if working.groups or not working.rows:
         return
     table = Table(box=None, header_style="dim", padding=(0, 0, 0, 2))
     table.add_column("row", justify="right", style="dim")
@@ -46,6 +48,25 @@ def _show_working(working: Working, source: Source) -> None:
     show("", table)
     if working.count > _ROWS_SHOWN:
         show(Text(f"  ... and {working.count - _ROWS_SHOWN:,} more", "dim"))
+
+
+def _show_groups(groups: Sequence[Group], confidence: float) -> None:
+    table = Table(box=None, show_header=False, pad_edge=False)
+    table.add_column(overflow="fold")
+    table.add_column(justify="right", style="bold", overflow="fold")
+    for group in groups:
+        table.add_row(safe(group.label), safe(group.value))
+    show(table, Text(f"(confidence {confidence:.0%})", "dim"))
+
+
+def save_values(answer: Answer, path: Path) -> None:
+    """Write an answer as CSV, with a row for each group or value."""
+    working = answer.working
+    rows = [(group.label, group.value) for group in working.groups] if working else []
+    values = working.values if working else [answer.text or ""]
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        lines = [("Group", "Value"), *rows] if rows else [("Value",), *zip(values)]
+        csv.writer(file).writerows(map(as_cell, line) for line in lines)
 
 
 def _show_instructions(answer: Answer) -> None:
@@ -69,7 +90,10 @@ def _show_found(answer: Answer) -> None:
         _show_instructions(answer)
         return
     note = f"  ({'inferred, ' * answer.inferred}confidence {answer.confidence:.0%})"
-    show(safe(answer.text or "", "bold") + Text(note, "not bold dim"))
+    if answer.working and answer.working.groups:
+        _show_groups(answer.working.groups, answer.confidence)
+    else:
+        show(safe(answer.text or "", "bold") + Text(note, "not bold dim"))
     if answer.working:
         _show_working(answer.working, answer.sources[0])
         return

@@ -14,7 +14,7 @@ from typer import Argument, Option
 import qarac
 from qarac.cli import citations
 from qarac.cli.options import ModelName
-from qarac.cli.terminal import Exit, notify, safe, show_json, task_bar
+from qarac.cli.terminal import Exit, as_cell, notify, show_json, task_bar
 from qarac.mining.mine import THRESHOLD
 
 _COLUMNS = ("score", "first", "second", "first_place", "second_place")
@@ -69,7 +69,5 @@ def _tsv(pairs: Iterable[qarac.Translation]) -> Iterator[str]:
 
 def _cell(text: str) -> str:
     """Format a TSV cell on one line, so that a spreadsheet never takes it for a formula or open quote."""
-    line = safe(" ".join(text.split())).plain
-    if line.startswith('"'):
-        return '"' + line.replace('"', '""') + '"'
-    return f"'{line}" if line.startswith(("=", "+", "-", "@")) else line
+    line = as_cell(text)
+    return '"' + line.replace('"', '""') + '"' if line.startswith('"') else line

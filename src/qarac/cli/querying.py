@@ -1,6 +1,7 @@
 """The `ask` and `search` commands."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -8,7 +9,7 @@ from typer import Argument, Option
 
 from qarac import Exploration, InputError
 from qarac.cli import citations
-from qarac.cli.answers import show_answer, show_each
+from qarac.cli.answers import save_values, show_answer, show_each
 from qarac.cli.options import In, Json, Location, ModelName, Tapas, Within, open_index
 from qarac.cli.prompt import converse
 from qarac.cli.terminal import Exit, notify, show, show_json, task_bar
@@ -36,11 +37,18 @@ def ask(
         bool, Option("--excerpts", help="Show all three excerpts in full.")
     ] = False,
     infer: Annotated[bool, Option(help="Combine two statements if no passage answers.")] = True,
+    output: Annotated[
+        Path | None, Option(metavar="FILE", help="Also save the answer's values as CSV.")
+    ] = None,
     model: ModelName = None,
     tapas: Tapas = None,
     as_json: Json = False,
 ) -> None:
     """Answer a question from your documents and quote the evidence, or say that they don't answer it."""
+    if output and (each or not question):
+        raise InputError("--output saves the answer to one question, without --each")
+    if output and (output.exists() or not output.parent.is_dir()):
+        raise InputError(f"{output} must be a new file in a folder that exists")
     index, text = open_index(location, folder, model, tapas), " ".join(question or ())
     show_one = show_json if as_json else partial(show_answer, in_full=excerpts)
     options: dict[str, Any] = {
@@ -69,6 +77,8 @@ def ask(
     else:
         answers = [index.ask(text, infer=infer, **options)]
         show_one(answers[0])
+        if output and answers[0].text is not None:
+            save_values(answers[0], output)
     notify(*dict.fromkeys(notice for answer in answers for notice in answer.notices))
     if all(answer.text is None for answer in answers):
         raise typer.Exit(Exit.NOT_FOUND)

@@ -26,6 +26,13 @@ def safe(text: str, style: str = "") -> Text:
     return Text(_UNSAFE.sub("\ufffd", text), style)
 
 
+def as_cell(text: str) -> str:
+    """Return text on one line, which a spreadsheet never takes for a formula."""
+    line = safe(" ".join(text.split())).plain
+    is_formula = line.startswith(("=", "+", "-", "@")) and not re.fullmatch(r"-\W?[\d,.]+%?", line)
+    return f"'{line}" if is_formula else line
+
+
 def short_path(path: str) -> str:
     """Return a path on one line, relative to the working folder if it lies inside it."""
     full = Path(path)

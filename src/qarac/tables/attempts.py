@@ -1,6 +1,5 @@
 """One table's reply to a question: an answer with its working, or a refusal with its reason."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -11,16 +10,20 @@ from qarac.store.protocol import Store
 from qarac.tables import working
 from qarac.tables.cautions import Caution, cautions, doubted_dates
 from qarac.tables.cells.frame import Frame
-from qarac.tables.engine import Engine, Solution
-from qarac.tables.programs.outputs import Lookup
+from qarac.tables.cells.joining import Join
+from qarac.tables.engine import Engine, Solution, pooled
+from qarac.tables.programs.completion import completed
+from qarac.tables.programs.outputs import Lookup, Sum
 from qarac.tables.programs.parts import Links
 from qarac.tables.programs.selections import Condition
 from qarac.tables.questions import followups
 from qarac.tables.questions.followups import Earlier
 from qarac.tables.questions.parsing import Question
+from qarac.tables.questions.request import Request, interpret
 from qarac.tables.questions.routing import Lead
-from qarac.tables.questions.unlinked import unlinked_words
+from qarac.tables.questions.unlinked import content_terms, unlinked_words
 
+_REFUSAL_DISCOUNT = 0.3
 _MIN_KEPT_MASS = 0.4  # Limits renormalising: an engine that mostly ignored a value stays unsure.
 
 refusal = partial(Answer, text=None, confidence=0.0)
@@ -34,14 +37,28 @@ class Attempt:
     """
 
     def __init__(
-        self, question: Question, lead: Lead, frame: Frame, engine: Engine, earlier: Earlier | None
+        self,
+        question: Question,
+        lead: Lead,
+        frame: Frame,
+        engine: Engine,
+        earlier: Earlier | None,
+        joined: tuple[Lead, Join] | None = None,
     ) -> None:
-        self.lead, self._engine = lead, engine
-        self._links = Links(question, frame, lead.label)
-        self.linked = self._links.linked
-        self._given: Sequence[Condition] = ()
+        self.lead, self._engine, self._joined = lead, engine, joined
+        links, given = Links(question, frame, lead.label), list[Condition]()
+        self.linked = links.linked
         if earlier and earlier.is_of(lead.outline):
-            self._links, self._given = followups.resolve(self._links, earlier, lead.label)
+            links, given = followups.resolve(links, earlier, lead.label)
+        self._request = interpret(Request(links, lead.label, tuple(given)))
+        self._links = self._request.links
+        kept = {
+            word.term
+            for at, word in enumerate(self._links.question.words)
+            if at not in self._links.linked
+        }
+        if self._links is not links:  # The words that were taken out or reworded were understood.
+            self.linked |= {at for at, word in enumerate(question.words) if word.term not in kept}
 
     def answer(self, store: Store, min_confidence: float | None) -> Answer:
         """Return the best solution as an answer, or a refusal. A `min_confidence` of 0 forces an answer."""
@@ -65,8 +82,9 @@ class Attempt:
         if may_decline and any(caution.is_fatal for caution in found):
             return refusal(notices=notices)
         selection = followups.pack(self.lead.outline, best.result.rows)
-        answer = working.answer(links, best, partial(self._cite, store), selection)
-        return replace(answer, kind="table", notices=notices)
+        answer = working.answer(links, best, partial(_cite, store, self.lead), selection)
+        sources = answer.sources + self._partners(store, best)
+        return replace(answer, kind="table", sources=sources, notices=notices)
 
     @cached_property
     def looked_up(self) -> tuple[Row, str] | None:
@@ -74,7 +92,7 @@ class Attempt:
         best, frame = next(iter(self._solutions), None), self._links.frame
         if not best or not isinstance(best.program.output, Lookup) or best.program.selection.pick:
             return None
-        values, rows = best.result
+        values, rows, _ = best.result
         if len(rows) != 1 or not values or unlinked_words(self._links, best):
             return None
         return frame.table.rows[frame.origins[rows[0]]], values[0]
@@ -83,17 +101,64 @@ class Attempt:
     def _solutions(self) -> list[Solution]:
         """The solutions without those that ignore a value which the question names, renormalised."""
         links = self._links
-        solutions = self._engine.solve(links, self._given)
+        solved = self._engine.solve(links, self._request.given)
+        solutions = pooled(filter(None, map(self._completed, solved)))
         named = {at for mention in links.whole_mentions for at in mention.words}
         ignoring = [s for s in solutions if named.intersection(unlinked_words(links, s) or ())]
-        mass = max(1 - sum(s.confidence for s in ignoring), _MIN_KEPT_MASS)
+        # Most of the rest is the ranker's refusal, which counts fully only if the table lacks a word.
+        rest = 1 - sum(s.confidence for s in solved)
+        if content_terms(links.question).keys() <= links.linked:
+            rest *= _REFUSAL_DISCOUNT
+        mass = max(rest + sum(s.confidence for s in solutions if s not in ignoring), _MIN_KEPT_MASS)
         kept = (s for s in solutions if s not in ignoring)
         return [s._replace(confidence=min(s.confidence / mass, 1)) for s in kept] or solutions
+
+    def _completed(self, solution: Solution) -> Solution | None:
+        """Return a solution as the request means it, or None if its result shows that it isn't meant."""
+        links, (values, rows, _) = self._links, solution.result
+        if not (program := completed(solution.program, self._request)):
+            return None
+        column, pick = program.output.column, program.selection.pick
+        name = links.headings[column].words if column is not None else None
+        is_asked_for = name and [heading.words for heading in links.headings].count(name) == 1
+        is_blank = (
+            rows and not values and program == solution.program and (pick or not is_asked_for)
+        )
+        is_short = (
+            pick
+            and isinstance(program.output, Lookup)
+            and len(values) == 1 < pick.ranks.last - pick.ranks.first
+        )
+        # A joined cell stands in many rows, so its sum means nothing.
+        added = self._joined[1].added if self._joined else ()
+        is_fanned_out = (
+            isinstance(program.output, Sum) and links.frame.name(program.output.column) in added
+        )
+        if is_blank or is_short or is_fanned_out:
+            return None
+        if program == solution.program:
+            return solution
+        return solution._replace(program=program, result=program.run(links.frame))
 
     def _notices(self, found: list[Caution]) -> tuple[str, ...]:
         return tuple(f"In {self.lead.files[0].path.name}: {caution.text}" for caution in found)
 
-    def _cite(self, store: Store, row: Row) -> tuple[Source, ...]:
-        passage = store.passage_at(self.lead.outline.digest, row.start)
-        sentences = [span for span in passage.sentences if row.start <= span.start < row.end]
-        return Evidence(passage, self.lead.files).cite(sentences)
+    def _partners(self, store: Store, solution: Solution) -> tuple[Source, ...]:
+        """Cite the rows of the joined table, if the program used its columns."""
+        frame, program = self._links.frame, solution.program
+        names = map(frame.name, program.value_columns | program.tested_columns)
+        if not self._joined or self._joined[1].added.isdisjoint(names):
+            return ()
+        lead, join = self._joined
+        own = (
+            frame.table.rows[frame.origins[row]]
+            for row in solution.result.rows[: working.MAX_CITED]
+        )
+        rows = dict.fromkeys(filter(None, (join.partners.get(row.start) for row in own)))
+        return tuple(source for row in rows for source in _cite(store, lead, row))
+
+
+def _cite(store: Store, lead: Lead, row: Row) -> tuple[Source, ...]:
+    passage = store.passage_at(lead.outline.digest, row.start)
+    sentences = [span for span in passage.sentences if row.start <= span.start < row.end]
+    return Evidence(passage, lead.files).cite(sentences)

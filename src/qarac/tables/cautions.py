@@ -6,7 +6,7 @@ from typing import NamedTuple
 from qarac.tables.cells.columns import Doubt, Kind
 from qarac.tables.cells.frame import Frame
 from qarac.tables.engine import Solution
-from qarac.tables.programs.outputs import Count, Lookup, Sum
+from qarac.tables.programs.outputs import Count, Lookup, Share, Sum
 from qarac.tables.programs.selections import Selection
 
 
@@ -54,8 +54,8 @@ def _cell_cautions(frame: Frame, solution: Solution) -> Iterator[Caution]:
     """Warn of mixed units and of missing numbers in the columns that the program adds or compares."""
     program, rows = solution.program, solution.result.rows
     is_added = not isinstance(program.output, Lookup | Count)
-    if program.selection.pick:
-        rows = Selection(program.selection.conditions).rows(frame)
+    if program.ranks or isinstance(program.output, Share):
+        rows = Selection(program.selection.conditions if program.ranks else ()).rows(frame)
     if isinstance(output := program.output, Sum) and output.other is not None:
         first, second = (_units(frame, at, rows) for at in (output.column, output.other))
         if first and second and _differ([first[0], second[0]]):
@@ -63,7 +63,7 @@ def _cell_cautions(frame: Frame, solution: Solution) -> Iterator[Caution]:
             yield Caution(f"{names} in {second[0]}, which qarac doesn't convert.", is_fatal=True)
     for at in sorted(program.added_columns):
         column, name = frame.columns[at], frame.name(at)
-        if _differ(units := _units(frame, at, rows)):
+        if _differ(units := _units(frame, at, rows)) and frame.currencies.get(at) not in program.by:
             text = f"{name} mixes {units[0]} and {units[1]}, which qarac doesn't convert."
             yield Caution(text, is_fatal=True)
         missing = sum(column.keys[row] is None and row not in column.repeats for row in rows)
@@ -74,7 +74,9 @@ def _cell_cautions(frame: Frame, solution: Solution) -> Iterator[Caution]:
 
 def _units(frame: Frame, column: int, rows: Sequence[int]) -> list[str]:
     units = frame.columns[column].units
-    return sorted({units[row] for row in rows} - {""}) if units else []
+    return sorted(
+        {units[row] for row in rows} - {""} if units else frame.currencies_in(column, rows)
+    )
 
 
 def _differ(units: Sequence[str]) -> bool:

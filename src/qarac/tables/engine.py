@@ -1,6 +1,6 @@
 """The protocol of a table engine, which turns a question into programs, and the default engine."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from qarac.tables.programs.outputs import Result
@@ -29,7 +29,7 @@ class Engine(Protocol):
     threshold: float
 
     def solve(self, links: Links, given: Sequence[Condition]) -> list[Solution]:
-        """Return distinct results, best first. One may have no values, as when no row matches.
+        """Return the likeliest solutions, best first. One may have no values, as when no row matches.
 
         Args:
             links: The question, linked to the table.
@@ -38,7 +38,7 @@ class Engine(Protocol):
 
 
 class ProgramEngine:
-    """Proposes programs and runs the best ranked. Programs with one result pool their probabilities."""
+    """Proposes programs and runs those that the ranker likes best."""
 
     threshold = 0.5
 
@@ -48,14 +48,21 @@ class ProgramEngine:
     def solve(self, links: Links, given: Sequence[Condition]) -> list[Solution]:
         candidates = proposals(links, given)
         probabilities = self._ranker.probabilities(links, candidates)
-        best: dict[tuple[str, ...], Solution] = {}
+        solutions: list[Solution] = []
         for number in (-probabilities).argsort(kind="stable")[:_MAX_PROGRAMS_RUN]:
             (program, _, words), probability = candidates[number], float(probabilities[number])
-            if probability < _MIN_PROBABILITY and any(best):
+            if probability < _MIN_PROBABILITY and any(one.result.values for one in solutions):
                 break
             if program:
-                result = program.run(links.frame)
-                solution = best.get(result.values, Solution(program, result, 0.0, words))
-                pooled = min(1.0, solution.confidence + probability)
-                best[result.values] = solution._replace(confidence=pooled)
-        return sorted(best.values(), key=lambda solution: -solution.confidence)
+                solutions.append(Solution(program, program.run(links.frame), probability, words))
+        return solutions
+
+
+def pooled(solutions: Iterable[Solution]) -> list[Solution]:
+    """Merge the solutions that have one result into the first of them, and sort by confidence."""
+    best: dict[tuple[str, ...], Solution] = {}
+    for solution in solutions:
+        first = best.get(solution.result.values, solution._replace(confidence=0.0))
+        confidence = min(1.0, first.confidence + solution.confidence)
+        best[solution.result.values] = first._replace(confidence=confidence)
+    return sorted(best.values(), key=lambda solution: -solution.confidence)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from qarac.documents.document import Row
-from qarac.results import Answer, Cell, Source, UsedRow, Working
+from qarac.results import Answer, Cell, Group, Source, UsedRow, Working
 from qarac.tables.cells.columns import Kind
 from qarac.tables.cells.frame import Frame
 from qarac.tables.engine import Solution
@@ -21,7 +21,7 @@ def answer(
     links: Links, solution: Solution, cite: Callable[[Row], Sequence[Source]], selection: str
 ) -> Answer:
     """Turn a solution into an answer with its working. `cite` locates a row in each copy of its file."""
-    frame, (program, (values, rows), confidence, _) = links.frame, solution
+    frame, (program, (values, rows, groups), confidence, _) = links.frame, solution
     # Where no row matches, the count of 0 rests on the table itself.
     shown = rows[:MAX_CITED] or [0]
     cited = {row: cite(frame.table.rows[frame.origins[row]]) for row in shown}
@@ -48,9 +48,11 @@ def answer(
         rows=tuple(used),
         question=links.question.text,
         selection=selection,
+        groups=tuple(Group(label=label, value=value) for label, value in groups[:MAX_LISTED]),
     )
     sources = tuple(dict.fromkeys(source for places in cited.values() for source in places))
-    return Answer(text=_text(values), confidence=confidence, sources=sources, working=working)
+    text = _text([f"{label}: {value}" for label, value in groups] or values)
+    return Answer(text=text, confidence=confidence, sources=sources, working=working)
 
 
 def _text(values: Sequence[str]) -> str:

@@ -17,23 +17,23 @@ DURATION = re.compile(r"\+?(\d{1,5}(?::[0-5]\d){1,2}(?:\.\d{1,9})?)(?![\d:]| ?[a
 _POWERS = {"hundred": 2, "k": 3, "thousand": 3, "m": 6, "million": 6, "bn": 9, "billion": 9}
 _POWERS["trillion"] = 12
 CURRENCY_CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr|zł"
-_CURRENCY = rf"(?:[A-Z]{{0,2}}[$€£¥₹₩₽₺]|\b(?:{CURRENCY_CODES})(?![A-Za-z]))"
+CURRENCY = rf"(?:[A-Z]{{0,2}}[$€£¥₹₩₽₺]|\b(?:{CURRENCY_CODES})(?![A-Za-z]))"
 _FIGURE = re.compile(
     rf"""(?:[#=~≈<>*+]|T-?|ca?\.)?\ ?(?P<open>\()?(?P<minus>[-−–])?\ ?
-    (?P<before>{_CURRENCY}\ ?)?(?P<inner>[-−–(])?
+    (?P<before>{CURRENCY}\ ?)?(?P<inner>[-−–(])?
     (?P<digits>\d{{1,3}}(?:[ '’]\d{{3}}){{1,9}}(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*|\.\d+)
     (?P<power>[eE][-+]\d\d?\b)?
     (?:\ ?(?P<scale>(?i:k|thousand|million|bn|billion|trillion|(?(before)m|(?-i:M))))\b)?
     (?P<after>.*)""",
     re.VERBOSE,
 )
-_UNIT = re.compile(rf" ?(?:%|{_CURRENCY}|°?[^\W\d]+[²³]?(?:/\w+)?\.?$)")
+_UNIT = re.compile(rf" ?(?:%|{CURRENCY}|°?[^\W\d]+[²³]?(?:/\w+)?\.?$)")
 # A version number or an IP address.
 _VERSION = re.compile(r"\d+([.,])(?:\d+\1)+(?!\d{3}$)\d+|.*[.,](?:\d|\d{4,})[.,].*")
 _ORDINAL = re.compile(r"(?i)st|nd|rd|th")
 _FROM_FULL_WIDTH = str.maketrans("．，－％＄￥（）", ".,-%$¥()")
 _IN_DIGITS = re.compile(
-    rf"""(?:(?<!\w)[-−])?(?:(?P<currency>{_CURRENCY})\ ?|(?<![\w.,:]))(?:\d+(?:[.,:]\d+)*|\.\d+)
+    rf"""(?:(?<!\w)[-−])?(?:(?P<currency>{CURRENCY})\ ?|(?<![\w.,:]))(?:\d+(?:[.,:]\d+)*|\.\d+)
     (?i:(?:k|bn|(?(currency)m|(?-i:M))|(?P<ordinal>st|nd|rd|th)|(?<=0)'?s)\b)?""",
     re.VERBOSE,
 )
@@ -80,7 +80,7 @@ class Figure(NamedTuple):
         could_group = len(fraction) == 3 and re.fullmatch(r"[1-9]\d{0,2}", whole)
         if not could_group or "%" in self.after:
             return last
-        is_money = re.search(_CURRENCY, self.before + self.after)
+        is_money = re.search(CURRENCY, self.before + self.after)
         return "." if is_money and (last == "," or re.search("[$£]", self.before)) else None
 
     @property

@@ -39,7 +39,13 @@ def prepared(folder, rows):
 
 def test_the_ranker_learns_from_answers_and_runs_the_same_without_torch(tiny, tmp_path):
     rows = [row for _, row in islice(sheets(tmp_path), 6)]
-    changes = [f"model.base={tiny()[2]}", "model.layers=1", "batch={sheets=6}", "int8=[]"]
+    changes = [
+        f"model.base={tiny()[2]}",
+        "model.layers=1",
+        "batch={sheets=6}",
+        "int8=[]",
+        "then={}",
+    ]
     recipe = load_recipe("ranker", [*changes, "steps=15", "learning_rate=0.004", "dev_batches=1"])
     first, last = train(recipe, prepared(tmp_path, rows), tmp_path / "model")
     assert last.dev["answer"] < first.dev["answer"] / 2

@@ -78,7 +78,8 @@ def _names(words: Sequence[str], store: Store) -> Iterator[_Name]:
         called, is_party = _called(phrase[0], counts, store)
         digests = {file.digest for file in called if file.digest}
         is_theirs = sum(counts[digest] for digest in digests) >= _MIN_SHARE * sum(counts.values())
-        if called and is_theirs and _is_proper(phrase[0], called, store):
+        is_sheet = all(file.is_sheet() for file in called)  # The table engine weighs their names.
+        if not is_sheet and is_theirs and _is_proper(phrase[0], called, store):
             yield _Name(tokens, called, is_party)
 
 

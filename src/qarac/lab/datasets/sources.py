@@ -41,6 +41,7 @@ from qarac.lab.datasets.rows import (
     split_of,
 )
 from qarac.lab.datasets.sheets.questions import sheets
+from qarac.lab.datasets.sheets.written import offices
 from qarac.text.sentences import sentence_spans
 
 R = TypeVar("R", bound=Row)
@@ -192,7 +193,7 @@ SOURCES: dict[str, Callable[[Path], Rows]] = {
         (claims.neighbours, claims.copies),
         (premises, syllogisms),
         (instructions, screens),
-        (tabular.wtq, tabular.sqa, sheets),
+        (tabular.wtq, tabular.sqa, sheets, offices),
         (parallel.translations, parallel.tatoeba, gaps.summaries, gaps.scitldr),
     )
     for source in group

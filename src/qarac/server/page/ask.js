@@ -92,6 +92,7 @@ function found(answer) {
 function headline(answer) {
   if (answer.instructions.length) return count(answer.instructions.length, "step");
   if (answer.is_sentence) return "The best sentence";
+  if (answer.working?.groups.length > 1) return count(answer.working.groups.length, "result");
   return answer.kind === "excerpt" ? answer.sources[0].section.at(-1) ?? "From your documents" : answer.text;
 }
 

@@ -24,6 +24,7 @@ YES, NO = word_set("table_yes"), word_set("table_no")
 _BLANK = frozenset(["", "-", "--", "–", "—", "−", "?", "n/a", "n.a.", "#n/a", "null", "nan"])
 _MIN_TYPED_SHARE = 0.6  # The share of a column's filled cells that decides its type.
 _YEAR = re.compile(r"(?:1\d|20)\d\d(?![\d.,])")
+_PHONE_NUMBER = re.compile(r"(?:[0+]|\(\d{3}\) |\d{3}-\d{3}-)\d[\d ()-]{2,}\d(?<=.{9})")
 _SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 
 
@@ -50,7 +51,7 @@ class Column:
         keys: Each cell's value, for sorting and adding, or None if it isn't of the column's kind.
         units: The currency or unit that each cell names, if any does.
         repeats: The rows that show a merged amount, which is counted in another row.
-        part_of: For a derived column of months or years, the column of dates that it comes from.
+        part_of: For a derived column, such as of months or currencies, the column that it comes from.
     """
 
     name: str
@@ -113,16 +114,19 @@ class Column:
 
 
 def calendar(columns: Sequence[Column]) -> Iterator[Column]:
-    """Derive columns of months and years, by which rows can be grouped, from the first date column."""
+    """Derive months, quarters and years, by which rows can be grouped, from the first date column."""
     for at, column in enumerate(columns):
-        if column.kind is Kind.DATE and any(key % 100 >= 1 for key in column.known):
+        if column.kind is Kind.DATE:
             days = [divmod(int(key or 0) // 100, 100) for key in column.keys]
             years = [str(year or "") for year, _ in days]
             months = [MONTHS[month - 1].title() if month else "" for _, month in days]
-            texts = {"Month": months}
+            quarters = [f"Q{(month + 2) // 3}" if month else "" for _, month in days]
+            texts = {"Month": months, "Quarter": quarters}
             if len(set(years) - {""}) > 1:
-                dated = [" ".join(pair).strip() for pair in zip(months, years, strict=True)]
-                texts = {"Month": dated, "Year": years}
+                texts = {
+                    name: [" ".join(pair).strip() for pair in zip(parts, years, strict=True)]
+                    for name, parts in texts.items()
+                } | {"Year": years}
             keys = [None] * len(days)
             for name in sorted(texts.keys() - {column.name.title() for column in columns}):
                 yield Column(name, Kind.TEXT, texts[name], keys, doubt=column.doubt, part_of=at)
@@ -204,6 +208,8 @@ class Cells:
     def _kind(self) -> Kind:
         if self._dates:
             return Kind.DATE
+        if self._mostly(*filter(_PHONE_NUMBER.fullmatch, self._counts)):
+            return Kind.TEXT
         if self._durations and self._mostly(*self._durations, *self._figures):
             return Kind.DURATION
         numbers = [*self._figures, *self._numbers]

@@ -12,6 +12,7 @@ import apsw
 from qarac.documents.document import Table
 from qarac.tables.cells import layout
 from qarac.tables.cells.columns import Cells, Column, Notation, calendar, only
+from qarac.tables.cells.currencies import currency_columns, own_currencies
 from qarac.tables.cells.totals import TOTAL, summaries
 from qarac.text.numbers import EXACT
 from qarac.text.words import terms
@@ -26,6 +27,7 @@ class Frame:
     Attributes:
         origins: The row of `table` that each row here came from.
         summaries: The rows that sum up others. They take part only when a question names them.
+        currencies: For a column of amounts, the column that gives each row's currency.
         is_lengthened: Each row of `table` became a row for each of its periods.
     """
 
@@ -45,7 +47,8 @@ class Frame:
         if long:
             grid, self.summaries = long
             self.columns = [column.column(notation) for column in _cells(grid)]
-        self.columns += list(calendar(self.columns))
+        self.columns += [*calendar(self.columns), *own_currencies(self.columns)]
+        self.currencies = dict(currency_columns(self.columns, self.summaries))
         self.is_lengthened = long is not None
         self.origins = grid.origins
         self.height = len(self.origins) - len(self.summaries)
@@ -53,6 +56,13 @@ class Frame:
 
     def name(self, column: int) -> str:
         return self.columns[column].name or f"column {column + 1}"
+
+    def currencies_in(self, column: int, rows: Sequence[int]) -> set[str]:
+        """Return the currencies of some rows' amounts, if a column gives them."""
+        if column not in self.currencies:
+            return set()
+        amounts, names = self.columns[column].keys, self.columns[self.currencies[column]].texts
+        return {names[row].upper() for row in rows if amounts[row] is not None} - {""}
 
     def query(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
         """Run a query. Anything from a document or a question must be in `values`, and never in `sql`."""

@@ -16,6 +16,7 @@ MAX_COLUMNS = 500
 _UNIT = re.compile(r"\D{1,12}")
 _QUARTER = re.compile(r"(?i)Q[1-4](?:[ -]\d{4})?|\d{4}[ -]Q[1-4]")
 _YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d")
+_WHOLE_YEAR = re.compile(r"(?i)year(?:ly)?|annual|FY ?\d*")
 _MIN_PERIODS = 3
 
 
@@ -82,7 +83,12 @@ def lengthened(
     labels = [
         place
         for place, name in enumerate(wide.names)
-        if place not in periods and not (LIKE_A_TOTAL.fullmatch(name) or MEAN.fullmatch(name))
+        if place not in periods
+        and not (
+            LIKE_A_TOTAL.fullmatch(name)
+            or MEAN.fullmatch(name)
+            or (_WHOLE_YEAR.fullmatch(name) and cells[place].kind is Kind.NUMBER)
+        )
     ]
     if (
         len(periods) < _MIN_PERIODS

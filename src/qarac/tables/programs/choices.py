@@ -16,7 +16,7 @@ _MAX_RANK = 100
 _MAX_MEASURES = 4
 _MAX_PAIRS = 6
 _BEFORE_A_COUNT = re.compile(
-    r"\b(?:top|bottom|first|last|\w+est|worst|which|what|the|name|list|show|me) $"
+    r"\b(?:top|bottom|first|last|\w+est|worst|which|what|the|name|list|show|me) $|^$"
 )
 
 
@@ -128,7 +128,10 @@ def _ranks(links: Links) -> list[tuple[Ranks, frozenset[int]]]:
         if (place := int(number.value)) == number.value and 1 < place <= _MAX_RANK:
             if number.is_ordinal:
                 spans[place, place] = frozenset(number.words)
-            elif links.has("extreme") and _BEFORE_A_COUNT.search(question.before(number.words)):
+            elif links.has("extreme") and (
+                _BEFORE_A_COUNT.search(question.before(number.words))
+                or any(words.start == number.words.stop for words in question.cues["extreme"])
+            ):
                 spans[1, place] = frozenset(number.words)
     return [(Ranks(down, *span), words) for span, words in spans.items() for down in (True, False)]
 

@@ -13,10 +13,15 @@ from qarac.text.numbers import EXACT
 
 
 class Result(NamedTuple):
-    """The values of an answer, and the rows that they came from. There may be no values."""
+    """The values of an answer, and the rows that they came from. There may be no values.
+
+    Attributes:
+        groups: Each group's label and value, if the answer has one for each of several.
+    """
 
     values: tuple[str, ...]
     rows: Sequence[int]
+    groups: tuple[tuple[str, str], ...] = ()
 
 
 NOTHING = Result((), ())
@@ -30,7 +35,9 @@ class Lookup:
     def run(self, frame: Frame, rows: Sequence[int]) -> Result:
         column = frame.columns[self.column]
         codes = dict.fromkeys(column.codes[row] for row in rows)
-        return Result(tuple(column.texts[code] for code in codes if code is not None), rows)
+        currencies = () if column.units else frame.currencies_in(self.column, rows)
+        unit = f" {min(currencies)}" if len(currencies) == 1 else ""
+        return Result(tuple(column.texts[code] + unit for code in codes if code is not None), rows)
 
     def words(self, frame: Frame) -> str:
         return frame.name(self.column)
@@ -54,22 +61,31 @@ class Count:
 
 @dataclass(frozen=True, slots=True)
 class Sum:
-    """The sum of a column, plus that of an `other`, or the difference between the two if `is_gap`."""
+    """The sum of a column, plus that of an `other`, or the difference between the two if `is_gap`.
+
+    Attributes:
+        is_relative: The difference is the change from the column to the other, as a percentage.
+    """
 
     column: int
     other: int | None = None
     is_gap: bool = False
+    is_relative: bool = False
 
     def run(self, frame: Frame, rows: Sequence[int]) -> Result:
         total = _measure(frame, rows, self.column)
         other = Decimal() if self.other is None else _measure(frame, rows, self.other)
         if total is None or other is None:
             return NOTHING
+        if self.is_relative:
+            return _change(total, other, rows)
         total = EXACT.subtract(total, other).copy_abs() if self.is_gap else EXACT.add(total, other)
         return _amount(frame, self.column, total, rows)
 
     def words(self, frame: Frame) -> str:
         names = " and ".join(frame.name(at) for at in (self.column, self.other) if at is not None)
+        if self.is_relative and self.other is not None:
+            return f"percentage change from {frame.name(self.column)} to {frame.name(self.other)}"
         return f"{'difference between' if self.is_gap else 'sum of'} {names}"
 
 
@@ -162,7 +178,8 @@ class Contrast:
     """A comparison of two sets of rows, by a column's sum or by their number.
 
     Attributes:
-        sign: ">", "<" or "=" to be told whether that holds, or "-" for the difference.
+        sign: ">", "<" or "=" to be told whether that holds, "-" for the difference, or "%" for the
+            change from the first to the second.
         replies: What to say if it holds and if not, such as "more" and "less".
         by_place: Compare where they stand in the table instead.
     """
@@ -188,6 +205,8 @@ class Contrast:
         if first is None or second is None or not is_comparable:
             return NOTHING
         used = sides[0] + sides[1]
+        if self.sign == "%":
+            return _change(first, second, used)
         if self.sign == "-":
             return _amount(frame, self.column, EXACT.subtract(first, second).copy_abs(), used)
         holds = {">": first > second, "<": first < second, "=": first == second}[self.sign]
@@ -197,6 +216,8 @@ class Contrast:
         size = "the row's number" if self.by_place else "the count of rows"
         size = size if self.column is None else frame.name(self.column)
         first, second = (f"where {side.words(frame)}" for side in (self.first, self.second))
+        if self.sign == "%":
+            return f"percentage change in {size} from {first} to {second}"
         if self.sign == "-":
             return f"difference between {size} {first} and {second}"
         relation = {">": "is higher", "<": "is lower", "=": "is the same"}[self.sign]
@@ -234,6 +255,13 @@ def _measure(frame: Frame, rows: Sequence[int], column: int | None) -> Decimal |
     return None if size is None else Decimal(size)
 
 
+def _change(base: Decimal, new: Decimal, rows: Sequence[int]) -> Result:
+    if not base:
+        return NOTHING
+    percentage = quotient(100 * EXACT.subtract(new, base), base.copy_abs())
+    return Result((Style(after="%").write(percentage),), rows)
+
+
 def _amount(frame: Frame, column: int | None, number: Decimal, rows: Sequence[int]) -> Result:
     return Result((_style(frame, column, rows).write(number),), rows)
 
@@ -243,6 +271,8 @@ def _style(frame: Frame, column: int | None, rows: Sequence[int]) -> Style:
     if column is None or frame.columns[column].kind is Kind.YEAR:
         return Style()
     style, units = frame.columns[column].style, frame.columns[column].units
+    if not units and (currencies := frame.currencies_in(column, rows)):
+        return replace(style, after=f" {min(currencies)}")
     row = next((row for row in rows if units[row]), None) if units else None
     if row is None or units[row] == (style.before + style.after).strip():
         return style

@@ -1,7 +1,9 @@
 """What the ranker scores. A program's score is the sum of those of its parts."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from qarac.tables.cells.columns import Kind
@@ -11,6 +13,7 @@ from qarac.tables.questions.linking import name_terms
 from qarac.tables.questions.parsing import STOP, Question
 from qarac.text.words import terms
 
+_CODE = re.compile(r"[A-Za-z#]{1,5}[-/ ]?\d[\w/-]*")
 _MAX_COLUMNS = 24  # Of a wider table, those that the question names, and then the first.
 
 
@@ -98,6 +101,12 @@ class Links:
         ]
         if column.kind is not Kind.TEXT:
             traits.append(f"{column.kind} {column.trend}")
+        if 4 * column.codes.count(None) > len(column.codes):
+            traits.append("sparse")
+        if column.kind is Kind.TEXT and all(
+            map(_CODE.fullmatch, islice(column.values.values(), 5))
+        ):
+            traits.append("identifiers")
         if column.style.before or column.style.after:
             traits.append("percent" if "%" in column.style.after else "unit")
         if heading.words:

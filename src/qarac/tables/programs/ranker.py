@@ -18,7 +18,7 @@ from qarac.tables.programs.inputs import MAX_TOKENS, inputs
 from qarac.tables.programs.parts import Links
 from qarac.tables.programs.proposals import Proposal
 
-DEFAULT = SHIPPED / "ranker-1"
+DEFAULT = SHIPPED / "ranker-2"
 
 
 class Ranker:

@@ -178,7 +178,7 @@ class Selection:
         return int(frame.query(f"SELECT count(*) FROM t WHERE {test}", values)[0][0])
 
     def words(self, frame: Frame) -> str:
-        tests = " and ".join(condition.words(frame) for condition in self.conditions)
+        tests = " and ".join(condition.words(frame) for condition in dict.fromkeys(self.conditions))
         picked = self.pick.words(frame) if self.pick else ""
         return f"{picked} {tests and 'where'} {tests}".strip()
 

@@ -22,6 +22,7 @@ _REFERS_BACK = re.compile(
 _STARTS_AFRESH = re.compile(
     r"(?i)\b(?:overall|whole|entire|other|else|same|before|after|next|previous)\b"
 )
+_TOTAL = re.compile(r"(?i)\b(?:total|sum|altogether)\b")
 _ELLIPSIS = re.compile(
     r"(?i)(?:(?:and |ok,? )?(?:what|how) about|and|same for|now) (?!wh|how)(?P<rest>.+?)\W*"
 )
@@ -73,7 +74,7 @@ def _means_rows(links: Links, rows: frozenset[int]) -> bool:
         return True
     if _STARTS_AFRESH.search(text) or not all(found.values()):
         return False
-    is_specific = found or links.has("extreme", "comparison")
+    is_specific = found or links.has("extreme", "comparison", "average") or _TOTAL.search(text)
     return len(rows) > 1 or not is_specific or bool(_REFERS_BACK.search(text))
 
 

@@ -22,7 +22,8 @@ CUES = {
     "extreme": rf"{any_of(SUPERLATIVES)}|\w{{3,}}iest|"
     r"first|last|top|bottom|max\w*|min|minimum|recent\w*|final|"
     r"peak|lead\w*|winner|won|initial\w*|debut\w*|record|popular|common\w*|frequent\w*|often|"
-    r"main|majority|dominant|begin|start|end|number (?:one|1)|current\w*|original\w*",
+    r"main|majority|dominant|begin|start|end|number (?:one|1)|"
+    r"opening|closing|now|current\w*|original\w*",
     "choice": r"or|versus|vs|between|of (?:the|those|these) two",
     "sequence": r"after\w*|before|next|previous\w*|prior|preced\w+|follow\w*|above|below|"
     r"succe\w+|predecessor|behind|ahead|under|later|earlier|since|until|replaced?",
@@ -31,7 +32,7 @@ CUES = {
     "same": r"same|as (?:many|much)|equal\w*|tied?|shared?|also|besides|other|else|along|match\w*",
     "negation": r"not|no|\w+n['’]t|other|besides?|except\w*|exclud\w+|without|non\w*|aside|apart|"
     r"never|else|neither|zero|outside|blank|empty|missing|lack\w*|also",
-    "difference": r"differ\w*|gap|margin|apart|range|spread|increase\w*|decrease\w*|chang\w+|gr[eo]w|"
+    "difference": r"differ\w*|gap|margin|apart|range|spread|increase\w*|decrease\w*|chang\w+|gr[eo]w\w*|"
     r"r[io]se|fall|fell|drop|varia\w+|separat\w+|compared|minus|left|remain\w*|between|"
     r"(?:how|by) (?:many|much)\b.* (?:more|less|than|after|before|behind|ahead|over|under)|how long",
     "average": r"average\w*|mean|avg|typical\w*",
@@ -42,6 +43,7 @@ CUES = {
 _DIRECTION = rf"{any_of(COMPARATIVES)}|before|after|above|below|over|under|(?:in|de)creased?"
 _EITHER_WAY = re.compile(rf"(?i)\b({_DIRECTION})(?: \w+)?(?: or |/)({_DIRECTION})\b")
 _CUES = {name: re.compile(rf"(?i)\b(?:{pattern})\b") for name, pattern in CUES.items()}
+_PERCENT_SIGN = re.compile(r"(?<!\d)(?<!\d )%")
 _MAX_FIGURES = 10
 _QUESTION_WORDS = word_set("question_words")
 _WORD = re.compile(r"[^\W_]+")
@@ -92,6 +94,7 @@ class Question:
     def cues(self) -> dict[str, list[range]]:
         found = {name: list(pattern.finditer(self.text)) for name, pattern in _CUES.items()}
         spans = {name: [self._covering(*at.span()) for at in ats] for name, ats in found.items()}
+        spans["share"] += [range(0)] * bool(_PERCENT_SIGN.search(self.text))
         spans["polar"] = [range(1)] * is_polar(self.text)
         return {name: words for name, words in spans.items() if words}
 

@@ -16,6 +16,7 @@ _GENERAL = _NOUNS.union(terms(LISTS["table_operations"]))
 _PREPOSITION = any_of(word_set("table_prepositions"))
 _CLAUSE = any_of(word_set("clause_openers"))
 _OBJECT = re.compile(rf"(?<!number )\b(?:{_PREPOSITION})(?: (?!(?:{_CLAUSE})\b)\S+){{0,3}} \W?$")
+_SURE = 0.8
 _QUOTED = re.compile(r"[\"“][^\"”]*[\"”]")
 
 
@@ -44,7 +45,7 @@ def unlinked_words(links: Links, solution: Solution) -> range | None:
     """Find words that the solution ignores, which make it the answer to a wider question than was asked.
 
     Those are a name, a number or a preposition's object; and any word at all, if the answer is made
-    from the whole table.
+    from the whole table and the engine isn't sure of it.
     """
     question, rows = links.question, solution.result.rows
     known = links.titled.union(solution.words, *(heading.words for heading in links.headings))
@@ -55,13 +56,16 @@ def unlinked_words(links: Links, solution: Solution) -> range | None:
     program = solution.program
     is_narrowed = program.conditions or program.selection.pick
     is_whole = len(rows) > 1 and not is_narrowed and not isinstance(program.output, Leaders)
+    is_whole &= solution.confidence < _SURE
+    values = {mention.words.start for mention in links.whole_mentions}
     loose = content_terms(question).keys() - known
     named = {at for heading in links.headings for at in heading.words}
     for is_loose, run in groupby(range(len(question.words)), loose.__contains__):
         at = list(run)
         words = range(at[0], at[-1] + 1)
         is_unit = at[0] - 1 in named and question.quote(words).endswith("s")  # As in "gold medals".
-        is_object = not is_unit and _OBJECT.search(question.before(words))
+        is_verb = words.stop in values and question.before(words).endswith(" to ")
+        is_object = not (is_unit or is_verb) and _OBJECT.search(question.before(words))
         has_name = any(_is_name(question, word) for word in words)
         if is_loose and ((is_whole and not is_unit) or is_object or has_name):
             return words

@@ -22,6 +22,7 @@ from qarac.tables.programs.parts import Links
 from qarac.tables.programs.proposals import proposals
 from qarac.tables.programs.selections import Selection
 from qarac.tables.questions.parsing import Question
+from qarac.tables.questions.request import Request, interpret
 
 
 class RankerTask:
@@ -44,8 +45,9 @@ class RankerTask:
     def _labelled(self, row: TableQuestion) -> tuple[Marked, Choices]:
         """Mark the programs that give the answer. If there are none, giving no answer is right."""
         frame = frame_of(row.table)
-        links = Links(Question(row.question), frame)
-        found = proposals(links)
+        request = interpret(Request(Links(Question(row.question), frame), ""))
+        links = request.links
+        found = proposals(links, request.given)
         rows = cache(lambda selection: Selection.rows(selection, frame))
         results = [
             program.output.run(frame, rows(program.selection)).values if program else ()
