@@ -118,7 +118,7 @@ def test_a_missing_folder_is_an_error_and_keeps_its_documents(index, docs, write
 def test_unreadable_files_are_named_and_the_rest_is_indexed(index, docs, write):
     (
         write("good.txt", RENT),
-        write("song.mp3", "?"),
+        write("photo.raw", "?"),
         write("cut.pdf", "%PDF-1.4"),
         write("empty.md", ""),
     )
@@ -132,7 +132,7 @@ def test_unreadable_files_are_named_and_the_rest_is_indexed(index, docs, write):
         "dangling.txt",
         "empty.md",
         "loop",
-        "song.mp3",
+        "photo.raw",
         "pipe.txt",
     ]
     assert index.status().skipped == report.skipped

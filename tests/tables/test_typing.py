@@ -112,7 +112,7 @@ def test_a_group_that_is_named_once_reaches_down():
 def test_a_column_for_each_period_becomes_a_row_for_each():
     frame = frame_of("Cost,Jan,Feb,Mar,Total\nRent,1,2,3,6\nGas,10,20,30,60\nTotal,11,22,33,66\n")
     assert [one.name for one in frame.columns] == ["Cost", "Month", "Amount", "Quarter"]
-    assert total(frame) == "66"
+    assert total(frame, 2) == "66"
 
 
 @pytest.mark.parametrize(

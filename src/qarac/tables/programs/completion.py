@@ -17,7 +17,7 @@ from qarac.tables.programs.outputs import (
 )
 from qarac.tables.programs.parts import Links
 from qarac.tables.programs.program import Program
-from qarac.tables.programs.selections import Between
+from qarac.tables.programs.selections import Between, Is
 from qarac.tables.questions.request import Request
 
 _PART_OF = re.compile(r"(?i)(?:%|percent\w*|share|proportion|fraction) of\b")
@@ -32,6 +32,8 @@ def completed(program: Program, request: Request) -> Program | None:
             program = program._replace(output=replace(program.output, column=meant))
         if other in program.value_columns | program.tested_columns:
             return None
+    if _is_echo(program) and not links.has("choice"):
+        return None
     if request.has_unknown_groups and isinstance(program.output, Count | Sum):
         return None
     if request.by is not None:
@@ -46,6 +48,17 @@ def completed(program: Program, request: Request) -> Program | None:
     if ranks and request.by is None and (request.wants_size or ranks.last > ranks.first):
         program = program._replace(shows_size=True)
     return _per_currency(program, links.frame)
+
+
+def _is_echo(program: Program) -> bool:
+    """Tell whether a program only looks up the one value by which it chose its rows."""
+    return isinstance(program.output, Lookup) and any(
+        isinstance(test, Is)
+        and test.column == program.output.column
+        and len(test.codes) == 1
+        and not test.negated
+        for test in program.conditions
+    )
 
 
 def _asks_change(links: Links) -> bool:

@@ -22,6 +22,8 @@ _REFERS_BACK = re.compile(
 _STARTS_AFRESH = re.compile(
     r"(?i)\b(?:overall|whole|entire|other|else|same|before|after|next|previous)\b"
 )
+_ASKED_FOR = re.compile(r"(?i)\bwhich (?!of |is |are |was |were |has |one )(\w+)")
+_WHICH_OF_THOSE = re.compile(r"(?i)\bwhich of th[eo]se(?= (?:is|are|was|were|has|have|had)\b)")
 _TOTAL = re.compile(r"(?i)\b(?:total|sum|altogether)\b")
 _ELLIPSIS = re.compile(
     r"(?i)(?:(?:and |ok,? )?(?:what|how) about|and|same for|now) (?!wh|how)(?P<rest>.+?)\W*"
@@ -61,6 +63,11 @@ def resolve(links: Links, earlier: Earlier, label: str) -> tuple[Links, list[Con
         return Links(Question(whole), frame, label), []
     if len(earlier.rows) >= frame.height or not _means_rows(links, earlier.rows):
         return links, []
+    if noun := _ASKED_FOR.search(
+        earlier.question
+    ):  # "Which of those" asks for the same kind of thing.
+        text = _WHICH_OF_THOSE.sub(lambda found: f"{found[0]} {noun[1]}", links.question.text)
+        links = Links(Question(text), frame, label)
     return links, [Among(earlier.rows, "the row is from the last answer")]
 
 
