@@ -89,3 +89,13 @@ def test_relative_periods_count_from_a_date_that_can_be_set(books, monkeypatch):
 def test_a_total_after_a_lookup_is_of_the_whole_table(books):
     lookup = books.ask("What is the amount of INV-2?")
     assert books.ask("What is the total amount?", within=lookup).text == "1090"
+
+
+def test_the_working_gives_the_unit_in_a_title(index, docs, write):
+    write("zones.csv", "In millions of CHF\nZone,Sales\nNorth,120\nSouth,80\n")
+    index.add(docs)
+    answer = index.ask("What were sales in the North?")
+    assert (answer.text, answer.working.operation.endswith("are in millions of CHF")) == (
+        "120",
+        True,
+    )

@@ -1,5 +1,6 @@
 """A solution as an answer, with its operation in words and the cells that it used."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -13,6 +14,8 @@ from qarac.tables.programs.program import Program
 
 MAX_CITED = 100
 MAX_LISTED = 1000
+
+_SCALE = re.compile(r"(?i)\bin (?:thousand|[mb]illion)s\b[^()\n]*")
 
 Role = Literal["value", "condition", "label"]
 
@@ -41,6 +44,8 @@ def answer(
     if len(rows) == frame.height > 1 and frame.summaries:
         totals = {frame.origins[row] for row in frame.summaries}
         operation += f", without {_counted(len(totals), 'total row')}"
+    if scale := _SCALE.search(frame.table.title):
+        operation += f". Figures are {scale[0][0].lower()}{scale[0][1:]}"
     working = Working(
         operation=operation,
         values=values[:MAX_LISTED],

@@ -44,6 +44,7 @@ def understand(typed: Retrieval, models: Models) -> Question:
     )
     named, topic = named_documents(text, typed)
     scoped = typed.among(named) if named else typed
+    as_typed = scoped.asking(topic) if named and not corrections else scoped
     topic = with_both_forms(topic, scoped)[:MAX_QUERY_CHARACTERS]
     notices = tuple(f'Read "{typo}" as "{word}".' for typo, word in corrections.items())
-    return Question(text, scoped, scoped.asking(topic), named, notices)
+    return Question(text, as_typed, scoped.asking(topic), named, notices)
