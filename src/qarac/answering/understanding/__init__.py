@@ -19,7 +19,7 @@ class Question:
 
     Attributes:
         text: The question without its padding and typos, for the models to read.
-        typed: The search for the question's own words, in the documents that it names.
+        typed: The search for the question's own words, uncorrected, in the documents that it names.
         retrieval: The search for what it asks of those documents.
         named: Their files, if it names any.
         notices: How it was changed.
