@@ -36,7 +36,7 @@ _AND_ITS_SIZE = re.compile(
     r"(?i),? and (?:(?:for |by )?how (?:much|many)\b.*|what (?:was|is) it)\W*$"
 )
 _GROUPING = re.compile(
-    r"(?i)(?<!going )\b(?:(?:(?:broken down|split|grouped) )?(?P<by>by|per)"
+    r"(?i)\b(?:(?:(?:broken down|split|grouped) )?(?P<by>by|per)"
     r"|(?:(?:for|in|on|at|from|with) )?(?:each|every))"
     r" (?:(?:different|of|the|our|my) )*"
 )
