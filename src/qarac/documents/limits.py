@@ -15,12 +15,12 @@ MAX_DEPTH = 200
 MAX_EMBEDDED_FILES = 50_000
 MAX_EMBEDDING_DEPTH = 10
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 def open_archive(data: bytes) -> zipfile.ZipFile:
     """Open an Office or EPUB container, refusing one that would unpack beyond the limit."""
-    if data.startswith(_COMPOUND_FILE):
+    if data.startswith(COMPOUND_FILE):
         raise UnreadableError("encrypted, or in an Office format from before 2007")
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))

@@ -52,13 +52,12 @@ class Attempt:
             links, given = followups.resolve(links, earlier, lead.label)
         self._request = interpret(Request(links, lead.label, tuple(given)))
         self._links = self._request.links
-        kept = {
-            word.term
-            for at, word in enumerate(self._links.question.words)
-            if at not in self._links.linked
-        }
         if self._links is not links:  # The words that were taken out or reworded were understood.
-            self.linked |= {at for at, word in enumerate(question.words) if word.term not in kept}
+            words, linked = self._links.question.words, self._links.linked
+            unknown = {word.term for at, word in enumerate(words) if at not in linked}
+            self.linked |= {
+                at for at, word in enumerate(question.words) if word.term not in unknown
+            }
 
     def answer(self, store: Store, min_confidence: float | None) -> Answer:
         """Return the best solution as an answer, or a refusal. A `min_confidence` of 0 forces an answer."""

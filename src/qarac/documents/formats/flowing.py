@@ -7,15 +7,13 @@ import anydoc
 
 from qarac.documents.cells import Covered
 from qarac.documents.document import DEEPEST_LEVEL, Document, Kind, Place
+from qarac.documents.formats.notation import roman
 from qarac.documents.formats.office import epub, marks
 from qarac.documents.formats.office.output import MarkedBuilder
 from qarac.documents.formats.office.package import Package
 from qarac.documents.formats.office.runs import STRUCK
 from qarac.documents.grid import GridRow
 from qarac.errors import UnreadableError
-
-_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
-_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
 
 def read_epub(data: bytes) -> Document:
@@ -149,14 +147,6 @@ def _label(marker: str, ordinal: int, literal: str | None) -> str:
     number = str(ordinal)
     if numerals == "alpha" and 0 < ordinal <= 26:
         number = chr(ord("a") + ordinal - 1)
-    elif numerals == "roman" and 0 < ordinal < 4_000:
-        number = _roman(ordinal)
+    elif numerals == "roman":
+        number = roman(ordinal) or number
     return f"{number.upper() if case == 'upper' else number}. "
-
-
-def _roman(number: int) -> str:
-    numeral = ""
-    for symbol, value in _ROMAN.items():
-        times, number = divmod(number, value)
-        numeral += symbol * times
-    return numeral

@@ -13,22 +13,6 @@ _INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
 _INTEGER = re.compile(r"\s*-?\d{1,9}\s*")
 _MAX_MARK_CHARS = 3
 _MAX_STEPS_BACK = 20
-_ROMAN = {
-    "m": 1000,
-    "cm": 900,
-    "d": 500,
-    "cd": 400,
-    "c": 100,
-    "xc": 90,
-    "l": 50,
-    "xl": 40,
-    "x": 10,
-    "ix": 9,
-    "v": 5,
-    "iv": 4,
-    "i": 1,
-}
-_MAX_ROMAN = 3999
 
 
 def attribute(node: LexborNode, name: str) -> str:
@@ -136,8 +120,6 @@ def _numeral(number: int, style: str) -> str:
         while number > 0:
             number, index = divmod(number - 1, 26)
             letters = chr(ord("a") + index) + letters
-    elif style in ("i", "I") and 0 < number <= _MAX_ROMAN:
-        for symbol, value in _ROMAN.items():
-            times, number = divmod(number, value)
-            letters += symbol * times
+    elif style in ("i", "I"):
+        letters = notation.roman(number)
     return (letters.upper() if style.isupper() else letters) or str(number)

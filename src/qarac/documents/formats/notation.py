@@ -1,4 +1,4 @@
-"""Writes superscripts, subscripts and fractions on one line, so that no two numbers run together."""
+"""Writes superscripts, subscripts, fractions and numerals on one line, so that no numbers run together."""
 
 import re
 
@@ -10,6 +10,9 @@ _NOT_A_BASE = re.compile(r"(?:[.,;:!?%”\"]|\d{4}|\d[,.]\d{3}|[$€£¥][\d.,]+
 _PICTURE_NAME = re.compile(r"(?i)\.(?:png|jpe?g|gif|svg|webp)$")
 _CONTEXT_CHARS = 20
 _MIN_DESCRIPTION_WORDS = 3
+_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
+_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+_MAX_ROMAN = 3999
 
 
 def superscript(before: str, text: str) -> str:
@@ -52,3 +55,12 @@ def description(alt: str) -> str:
 def text_before(match: re.Match[str]) -> str:
     """Return as much of the text before a match as a superscript or subscript depends on."""
     return match.string[max(match.start() - _CONTEXT_CHARS, 0) : match.start()]
+
+
+def roman(number: int) -> str:
+    """Write a number in lower-case Roman numerals, or return "" if they can't write it."""
+    numeral = ""
+    for symbol, value in _ROMAN.items() if 0 < number <= _MAX_ROMAN else ():
+        times, number = divmod(number, value)
+        numeral += symbol * times
+    return numeral

@@ -7,16 +7,15 @@ from zipfile import ZipFile
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from qarac.documents.formats.workbook.sheet import Sheet
-from qarac.documents.limits import check_cells
+from qarac.documents.limits import COMPOUND_FILE, check_cells
 from qarac.errors import UnreadableError
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _STREAM_NAMES = [name.encode("utf-16-le") for name in ("Workbook\0", "Book\0")]
 _ROW_RECORD, _VALUE_RECORDS = 0, range(2, 12)  # [MS-XLSB] 2.3.2
 
 
 def is_xls(data: bytes) -> bool:
-    return data.startswith(_COMPOUND_FILE) and any(name in data for name in _STREAM_NAMES)
+    return data.startswith(COMPOUND_FILE) and any(name in data for name in _STREAM_NAMES)
 
 
 def sheets(data: bytes) -> Iterator[Sheet]:
