@@ -20,6 +20,7 @@ from qarac.reasoning.conclusions import Reasoner
 from qarac.reasoning.splicer import Splicer
 from qarac.steps.extraction import Extractor
 from qarac.tables.cells.cache import FrameCache
+from qarac.tables.crosstabs.scorer import CellScorer
 from qarac.tables.engine import Engine, ProgramEngine
 from qarac.tables.programs.ranker import Ranker
 
@@ -46,7 +47,13 @@ class Models:
         self.can_rerank = packed is None or reranker is not None
         self.can_check = packed is None or "verifier" in packed
         self.tables = tables or ProgramEngine(Ranker((packed or {}).get("ranker"), runtime))
+        self._has_scorer = not tables and (packed is None or "crosstabs" in packed)
         self.frames = FrameCache()
+
+    @cached_property
+    def scorer(self) -> CellScorer | None:
+        """What reads cross-tabulations. An engine that was given reads every table itself."""
+        return CellScorer(self._folder("crosstabs"), self._runtime) if self._has_scorer else None
 
     @cached_property
     def reader(self) -> Reader:

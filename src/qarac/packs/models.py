@@ -22,9 +22,10 @@ from qarac.packs.archive import MAX_MEMBER_BYTES, Archive
 from qarac.packs.fits import Fit
 from qarac.reasoning import splicer
 from qarac.steps import extraction
+from qarac.tables.crosstabs import scorer
 from qarac.tables.programs import ranker
 
-ROLES = ("encoder", "reader", "ranker", "verifier", "pronouns", "splicer", "steps")
+ROLES = ("encoder", "reader", "ranker", "verifier", "pronouns", "splicer", "steps", "crosstabs")
 
 _WORDS = "embeddings.word_embeddings.weight"
 _NOT_FOR_ASKING = ("decoder.", "encoders.stance", "screen.")
@@ -58,7 +59,8 @@ class Packer:
         return roles, members
 
     def _sources(self, fit: Fit) -> dict[str, WeightSource]:
-        folders = {"ranker": ranker.DEFAULT} if self._has_tables else {}
+        folders = {"ranker": ranker.DEFAULT, "crosstabs": scorer.DEFAULT}
+        folders = folders if self._has_tables else {}
         if fit.small_reader:
             folders["reader"] = reader.SMALL
         if fit.can_check:

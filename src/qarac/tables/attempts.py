@@ -11,6 +11,9 @@ from qarac.tables import working
 from qarac.tables.cautions import Caution, cautions, doubted_dates
 from qarac.tables.cells.frame import Frame
 from qarac.tables.cells.joining import Join
+from qarac.tables.crosstabs.crosstab import crosstab
+from qarac.tables.crosstabs.scorer import THRESHOLD, CellScorer, Reading
+from qarac.tables.crosstabs.working import reading_as_answer
 from qarac.tables.engine import Engine, Solution, pooled
 from qarac.tables.programs.completion import completed
 from qarac.tables.programs.outputs import Lookup, Sum
@@ -20,11 +23,13 @@ from qarac.tables.questions import followups
 from qarac.tables.questions.followups import Earlier
 from qarac.tables.questions.parsing import Question
 from qarac.tables.questions.request import Request, interpret
-from qarac.tables.questions.routing import Lead
+from qarac.tables.questions.routing import YEAR, Lead
 from qarac.tables.questions.unlinked import content_terms, unlinked_words
 
 _REFUSAL_DISCOUNT = 0.3
 _MIN_KEPT_MASS = 0.4  # Limits renormalising: an engine that mostly ignored a value stays unsure.
+# Where the scorer all but rules out that a question takes a program, one must be this sure.
+_MIN_DEFERRAL, _MIN_UNINVITED = 0.1, 0.9
 
 refusal = partial(Answer, text=None, confidence=0.0)
 
@@ -43,13 +48,17 @@ class Attempt:
         frame: Frame,
         engine: Engine,
         earlier: Earlier | None,
+        *,
         joined: tuple[Lead, Join] | None = None,
+        scorer: CellScorer | None = None,
     ) -> None:
         self.lead, self._engine, self._joined = lead, engine, joined
+        self._typed, self._scorer = question.text, scorer
         links, given = Links(question, frame, lead.label), list[Condition]()
         self.linked = links.linked
         if earlier and earlier.is_of(lead.outline):
             links, given = followups.resolve(links, earlier, lead.label)
+            self._typed, self._scorer = links.question.text, None if given else scorer
         self._request = interpret(Request(links, lead.label, tuple(given)))
         self._links = self._request.links
         if self._links is not links:  # The words that were taken out or reworded were understood.
@@ -60,7 +69,41 @@ class Attempt:
             }
 
     def answer(self, store: Store, min_confidence: float | None) -> Answer:
-        """Return the best solution as an answer, or a refusal. A `min_confidence` of 0 forces an answer."""
+        """Return a likely reading, else a solution, else a refusal, which a `min_confidence` of 0 forbids."""
+        computed, reading = self._computed(store, min_confidence), self.reading
+        if not reading or (computed.text is None and computed.notices):
+            return computed
+        if computed.working and computed.working.values == reading.values:
+            return replace(computed, confidence=max(computed.confidence, reading.probability))
+        rival = computed.confidence
+        if reading.deferral < _MIN_DEFERRAL and rival < _MIN_UNINVITED:
+            computed, rival = (
+                (computed if min_confidence == 0 else refusal(reason=computed.reason)),
+                0,
+            )
+        least = min(THRESHOLD, rival) if min_confidence == 0 else min_confidence or THRESHOLD
+        if reading.probability < least:
+            return computed
+        select = partial(followups.pack, self.lead.outline)
+        cited = partial(cite, store, self.lead)
+        return reading_as_answer(self._typed, self._links.frame, reading, cited, select)
+
+    @cached_property
+    def reading(self) -> Reading | None:
+        """The likeliest reading, however unsure, if the table is a cross-tabulation.
+
+        Where the question names several years, it must use each.
+        """
+        table = self._links.frame.table
+        if not self._scorer or not (grid := crosstab(table)):
+            return None
+        reading = self._scorer.read(self._typed, title := f"{self.lead.label} {table.title}", grid)
+        if reading and len(years := set(YEAR.findall(self._typed))) > 1:
+            said = f"{title} {reading.cells.words(reading.operation)}"
+            return reading if years.issubset(YEAR.findall(said)) else None
+        return reading
+
+    def _computed(self, store: Store, min_confidence: float | None) -> Answer:
         links, name, may_decline = self._links, self.lead.files[0].path.name, min_confidence != 0
         best = next((s for s in self._solutions if s.result.values or may_decline), None)
         if best is None:
@@ -81,7 +124,7 @@ class Attempt:
         if may_decline and any(caution.is_fatal for caution in found):
             return refusal(notices=notices)
         selection = followups.pack(self.lead.outline, best.result.rows)
-        answer = working.answer(links, best, partial(_cite, store, self.lead), selection)
+        answer = working.answer(links, best, partial(cite, store, self.lead), selection)
         sources = answer.sources + self._partners(store, best)
         return replace(answer, kind="table", sources=sources, notices=notices)
 
@@ -154,10 +197,10 @@ class Attempt:
             for row in solution.result.rows[: working.MAX_CITED]
         )
         rows = dict.fromkeys(filter(None, (join.partners.get(row.start) for row in own)))
-        return tuple(source for row in rows for source in _cite(store, lead, row))
+        return tuple(source for row in rows for source in cite(store, lead, row))
 
 
-def _cite(store: Store, lead: Lead, row: Row) -> tuple[Source, ...]:
+def cite(store: Store, lead: Lead, row: Row) -> tuple[Source, ...]:
     passage = store.passage_at(lead.outline.digest, row.start)
     sentences = [span for span in passage.sentences if row.start <= span.start < row.end]
     return Evidence(passage, lead.files).cite(sentences)

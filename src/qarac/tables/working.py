@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from qarac.documents.document import Row
+from qarac.documents.document import Row, Table
 from qarac.results import Answer, Cell, Group, Source, UsedRow, Working
 from qarac.tables.cells.columns import Kind
 from qarac.tables.cells.frame import Frame
@@ -44,10 +44,8 @@ def answer(
     if len(rows) == frame.height > 1 and frame.summaries:
         totals = {frame.origins[row] for row in frame.summaries}
         operation += f", without {_counted(len(totals), 'total row')}"
-    if scale := _SCALE.search(frame.table.title):
-        operation += f". Figures are {scale[0][0].lower()}{scale[0][1:]}"
     working = Working(
-        operation=operation,
+        operation=with_scale(operation, frame.table),
         values=values[:MAX_LISTED],
         count=len(rows),
         rows=tuple(used),
@@ -56,15 +54,21 @@ def answer(
         groups=tuple(Group(label=label, value=value) for label, value in groups[:MAX_LISTED]),
     )
     sources = tuple(dict.fromkeys(source for places in cited.values() for source in places))
-    text = _text([f"{label}: {value}" for label, value in groups] or values)
+    text = listed([f"{label}: {value}" for label, value in groups] or values)
     return Answer(text=text, confidence=confidence, sources=sources, working=working)
 
 
-def _text(values: Sequence[str]) -> str:
-    listed = [*values[:MAX_LISTED]]
+def with_scale(operation: str, table: Table) -> str:
+    """Add the scale that a table's title gives its figures, such as "in millions"."""
+    scale = _SCALE.search(table.title)
+    return f"{operation}. Figures are {scale[0][0].lower()}{scale[0][1:]}" if scale else operation
+
+
+def listed(values: Sequence[str]) -> str:
+    shown = [*values[:MAX_LISTED]]
     if len(values) > MAX_LISTED:
-        listed.append(f"and {len(values) - MAX_LISTED:,} more")
-    return ("; " if any("," in value for value in values) else ", ").join(listed)
+        shown.append(f"and {len(values) - MAX_LISTED:,} more")
+    return ("; " if any("," in value for value in values) else ", ").join(shown)
 
 
 def _roles(frame: Frame, program: Program) -> dict[int, Role]:

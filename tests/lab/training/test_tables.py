@@ -12,14 +12,18 @@ import transformers
 import qarac
 from qarac.lab.datasets.rows import TableQuestion
 from qarac.lab.datasets.sheets.questions import sheets
+from qarac.lab.datasets.sheets.written import questions
 from qarac.lab.datasets.tabular import as_csv, frame_of
 from qarac.lab.modules.base import load_model
 from qarac.lab.modules.flattening import flatten
 from qarac.lab.modules.tapas_engine import TapasEngine
 from qarac.lab.training.recipe import load_recipe
+from qarac.lab.training.tasks.crosstabs import CrosstabsTask
 from qarac.lab.training.tasks.protocol import Draw
 from qarac.lab.training.tasks.ranker import RankerTask
 from qarac.lab.training.train import train
+from qarac.tables.crosstabs import scorer
+from qarac.tables.crosstabs.crosstab import crosstab
 from qarac.tables.programs.parts import Links
 from qarac.tables.programs.proposals import proposals
 from qarac.tables.programs.ranker import Ranker
@@ -138,3 +142,26 @@ def test_tapas_learns_after_masked_pretraining(tiny, tmp_path, objective):
     assert last.dev["loss"] < first.dev["loss"] / 2
     links = Links(Question("first"), frame_of(rows[0].table))
     assert TapasEngine(tmp_path / "model").solve(links, ())[0].result.values == ("x",)
+
+
+def test_the_cell_scorer_learns_from_answers_and_runs_the_same_without_torch(tiny, tmp_path):
+    rows = list(islice(questions("statements", lambda table: True), 4))
+    changes = [f"model.base={tiny()[2]}", "batch={statements=4}", "steps=30", "dev_batches=1"]
+    recipe = load_recipe("crosstabs", changes)
+    first, last = train(recipe, prepared(tmp_path, rows), tmp_path / "model")
+    assert last.dev["answer"] < first.dev["answer"] / 2
+
+    task, draw = (
+        CrosstabsTask(replace(recipe, batch={"statements": 1}), tmp_path),
+        Draw("dev", 0, 0),
+    )
+    load_model(tmp_path / "model", task.module.eval())
+    (((arrays, _),),) = task.batch(draw)
+    with torch.no_grad():
+        given = arrays._make(array.float() for array in arrays)
+        scores, others = scorer.logits(dict(task.module.named_parameters()), given)
+    (row,) = draw.rows(rows, 1)
+    grid = crosstab(frame_of(row.table).table)
+    reading = scorer.CellScorer(tmp_path / "model").read(row.question, grid.table.title, grid)
+    expected = torch.cat([scores.flatten(), others]).log_softmax(0)[-1]
+    assert np.log(reading.deferral) == pytest.approx(expected.item(), abs=0.1)

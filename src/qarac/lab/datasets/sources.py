@@ -23,6 +23,7 @@ from qarac.lab.datasets import (
 )
 from qarac.lab.datasets.anaphors import generated
 from qarac.lab.datasets.claims import sources as claims
+from qarac.lab.datasets.crosstabs import hitab, statements
 from qarac.lab.datasets.files import Record, rows
 from qarac.lab.datasets.howto.instructions import instructions
 from qarac.lab.datasets.howto.screens import screens
@@ -193,7 +194,7 @@ SOURCES: dict[str, Callable[[Path], Rows]] = {
         (claims.neighbours, claims.copies),
         (premises, syllogisms),
         (instructions, screens),
-        (tabular.wtq, tabular.sqa, sheets, offices),
+        (tabular.wtq, tabular.sqa, sheets, offices, statements, hitab),
         (parallel.translations, parallel.tatoeba, gaps.summaries, gaps.scitldr),
     )
     for source in group

@@ -20,9 +20,11 @@ from qarac.lab.evaluation.packs import score_packs
 from qarac.lab.evaluation.summaries import score_abstracts, score_alterations, score_extracts
 from qarac.lab.evaluation.tables import (
     score_business,
+    score_hitab,
     score_offices,
     score_sqa,
     score_tables,
+    score_tatqa,
     score_wtq,
 )
 from qarac.lab.evaluation.word_order import score_word_order
@@ -63,6 +65,8 @@ EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
     "wtq": ("Answers on WikiTableQuestions, the table given", score_wtq),
     "sqa": ("Follow-up questions on SQA, by position", score_sqa),
     "business": ("100 model-labelled questions on ten business sheets", score_business),
+    "hitab": ("Answers on HiTab's statistical tables, the table given", score_hitab),
+    "tatqa": ("Answers on TAT-QA's financial tables, the table given", score_tatqa),
     "offices": ("Model-labelled everyday questions on an office's sheets", score_offices),
     "tatoeba": ("Finding a sentence's translation, in 112 languages", languages.score_tatoeba),
     "xquad-across": ("XQuAD in English, asked in four other languages", languages.score_crossing),

@@ -1,4 +1,4 @@
-"""Scores `ask` on tables: WikiTableQuestions, SQA, and the business sheets that ship with qarac."""
+"""Scores `ask` on tables: WikiTableQuestions, SQA, HiTab, TAT-QA, and the sheets that ship with qarac."""
 
 import zlib
 from collections import defaultdict
@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import fmean
 
 from qarac.index import Index
-from qarac.lab.datasets import tabular
-from qarac.lab.datasets.denotations import matches
+from qarac.lab.datasets import crosstabs, tabular
+from qarac.lab.datasets.denotations import matches, states
 from qarac.lab.datasets.rows import TableQuestion
 from qarac.lab.evaluation.bench import Bench, Figures, labelled
 from qarac.lab.evaluation.metrics import tally
@@ -61,6 +61,37 @@ def wtq_questions(bench: Bench) -> tuple[list[TableQuestion], set[str]]:
     return bench.sampled(tabular.wikitablequestions(bench.data, "random-split-1-dev.tsv")), seen
 
 
+def score_hitab(bench: Bench) -> Figures:
+    """Score HiTab's dev set, or for tuning the tables that were kept out of training.
+
+    Its answers to "by how much did it fall?" have either sign, so signs aren't compared.
+    """
+    rows = crosstabs.hitab_questions(bench.data, "train" if bench.split == "dev" else "dev")
+    kept = [row for row in rows if bench.split != "dev" or tabular.split(row) == "dev"]
+    return _score_given(bench, f"hitab-{bench.split}", kept, signed=False)
+
+
+def score_tatqa(bench: Bench) -> Figures:
+    """Score the questions of TAT-QA's dev set that the table alone answers. None is trained on."""
+    return _score_given(bench, "tatqa", crosstabs.tatqa_questions(bench.data), signed=True)
+
+
+def _score_given(bench: Bench, name: str, rows: list[TableQuestion], *, signed: bool) -> Figures:
+    asked, given = bench.sampled(rows), []
+    index, folder = indexed_tables(bench, name, asked)
+    for row in bench.each("Cross-tabulations", asked):
+        answer = index.ask(row.question, within=folder / f"{table_name(row)}.csv")
+        if answer.text is not None:
+            values = answer.working.values if answer.working else [answer.text]
+            given.append(states(values, row.answers, signed=signed))
+    return {
+        "questions": len(asked),
+        "right": sum(given) / len(asked),
+        "answered": len(given) / len(asked),
+        "right_of_answered": fmean(given or [0]),
+    }
+
+
 def score_sqa(bench: Bench) -> Figures:
     """Score SQA, never declining. Each question follows up the answer that qarac gave to the one before."""
     name = f"random-split-1-{'train' if bench.split == 'dev' else 'dev'}.tsv"
@@ -107,12 +138,15 @@ def score_business(bench: Bench) -> Figures:
 
 
 def score_offices(bench: Bench) -> Figures:
-    """Score everyday questions on one organisation's sheets, which are all in one index."""
-    folder = Path(__file__).parent / "offices" / bench.split
-    index = bench.index_of(folder / "sheets")
-    cases = bench.sampled(replace(bench, data=folder).records("questions.jsonl"))
+    """Score everyday questions on invented organisations' sheets, with an index for each organisation."""
+    cases = [
+        (index, case)
+        for folder in sorted((Path(__file__).parent / "offices" / bench.split).iterdir())
+        for index in [bench.index_of(folder / "sheets")]
+        for case in replace(bench, data=folder).records("questions.jsonl")
+    ]
     by_kind, outcomes = defaultdict(list), []
-    for case in bench.each("Offices' sheets", cases):
+    for index, case in bench.each("Offices' sheets", cases := bench.sampled(cases)):
         text, wanted = index.ask(case["question"]).text, case["answer"]
         is_right = not wanted if text is None else bool(wanted) and shows(text, wanted)
         by_kind[case["kind"]].append(is_right)

@@ -16,6 +16,7 @@ from qarac.lab.modules.base import load_model
 from qarac.lab.training.loop import Observer, fit
 from qarac.lab.training.recipe import Recipe, load_recipe
 from qarac.lab.training.run_folder import RunFolder, Scores
+from qarac.lab.training.tasks.crosstabs import CrosstabsTask
 from qarac.lab.training.tasks.pairs import ReaderTask, RerankerTask, SplicerTask, VerifierTask
 from qarac.lab.training.tasks.pronouns import PronounsTask
 from qarac.lab.training.tasks.protocol import Task
@@ -32,6 +33,7 @@ TASKS: dict[str, Callable[[Recipe, Path], Task]] = {
     "verifier": VerifierTask,
     "splicer": SplicerTask,
     "ranker": RankerTask,
+    "crosstabs": CrosstabsTask,
     "tables": TapasTask,
     "translation": TranslationTask,
     "summaries": Seq2SeqTask,

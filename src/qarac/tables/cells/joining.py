@@ -1,5 +1,6 @@
-"""Joins a table to another whose rows it refers to by a key, as stock refers to suppliers."""
+"""Puts tables together: one with another whose rows it refers to by a key, or one year's below another's."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -40,6 +41,19 @@ def join(table: Table, other: Table) -> Join | None:
             if can_be_key and len(values & by_key.keys()) >= max(2, _MIN_MATCHED * len(values)):
                 return _joined(table, column, other, key, by_key)
     return None
+
+
+def stacked(by_year: Mapping[str, Table]) -> Frame:
+    """Make one table of several with the same columns, with a column for the year of each."""
+    first, *_ = tables = list(by_year.values())
+    title = [line for line in first.title.split("\n") if all(line in one.title for one in tables)]
+    rows = [
+        row._replace(cells=(year, *row.cells))
+        for year, table in sorted(by_year.items())
+        for row in table.rows
+    ]
+    headers = ("Year", *first.headers)
+    return Frame(replace(first, title="\n".join(title), headers=headers, rows=rows))
 
 
 def _joined(table: Table, column: int, other: Table, key: int, by_key: dict[str, Row]) -> Join:

@@ -15,7 +15,7 @@ from qarac.tables.questions.parsing import STOP, Question
 from qarac.tables.questions.unlinked import content_terms
 from qarac.text.words import terms
 
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SEARCH_DEPTH = 40
 _MAX_SEARCHES = 3
 _GENERAL_WORD_WEIGHT = 0.3
@@ -32,7 +32,7 @@ class Lead:
     def label(self) -> str:
         """The file's name, without any year if the table's title gives a period of its own."""
         stem = self.files[0].path.stem
-        return _YEAR.sub("", stem) if _YEAR.search(self.outline.title) else stem
+        return YEAR.sub("", stem) if YEAR.search(self.outline.title) else stem
 
     @property
     def is_sheet(self) -> bool:
@@ -112,6 +112,18 @@ class Router:
             if lead.outline.start <= offset < lead.outline.end:
                 return lead
         return None
+
+    def years_of(self, lead: Lead) -> dict[str, Lead]:
+        """Return the tables like this one in its document whose titles have one of the question's years."""
+        asked = set(YEAR.findall(self._question.text))
+        alike = (
+            one for one in self._leads(lead.files) if one.outline.headers == lead.outline.headers
+        )
+        dated = [(YEAR.findall(one.outline.title)[-1:], one) for one in alike]
+        found = [(year[0], one) for year, one in dated if asked.intersection(year)]
+        return (
+            dict(found) if len(dict(found)) == len(found) and lead in dict(found).values() else {}
+        )
 
     def _leads(self, files: tuple[File, ...]) -> list[Lead]:
         return [Lead(outline, files) for outline in self._outlines(files[0].digest or "")]
