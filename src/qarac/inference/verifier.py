@@ -18,7 +18,7 @@ from qarac.inference.runtime.trained import Trained, locate
 
 DEFAULT = "verifier-1"
 LABELS = ("contradiction", "entailment", "neutral")
-"""The order of a trained verifier's first three logits. Its fourth is for `same_matter`."""
+"""The order of a trained verifier's first three logits. One on RoBERTa has a fourth, for `same_matter`."""
 
 
 def load_verifier(
@@ -44,7 +44,7 @@ class EntailmentModel:
         tokenizer = self._network.tokenizer
         if isinstance(self._source, Trained):
             rows = self._network.run([mark(tokenizer, pair) for pair in pairs], "logits")
-            return [_entailment(row[:3], sigmoid(row[3])) for row in rows]
+            return [_entailment(row[:3], sigmoid(row[3]) if len(row) > 3 else 1.0) for row in rows]
         named = self._network.config.get("id2label", {})
         columns = {label.lower(): int(column) for column, label in named.items()}
         if columns.keys() != set(LABELS):

@@ -26,6 +26,8 @@ class Bert:
             no room for those. They show in the weights that scale and read them, and are kept exact.
     """
 
+    _PROJECTIONS = ("query", "key", "value")
+
     def __init__(
         self, graph: Graph, weights: Weights, *, causal: bool = False, outliers: bool = False
     ) -> None:
@@ -78,19 +80,15 @@ class Bert:
 
     def layer(self, states: str, name: str, *, only: str | None = None) -> str:
         graph, weights = self._graph, self._weights
-        projections = [f"{name}.attention.self.{role}" for role in ("query", "key", "value")]
+        projections = [f"{name}.attention.self.{role}" for role in self._PROJECTIONS]
         fused = graph.linear(
             states,
             np.concatenate([weights[f"{projection}.weight"] for projection in projections]),
             np.concatenate([weights[f"{projection}.bias"] for projection in projections]),
         )
         query, key, value = graph.ops(3, "Split", fused, axis=2, num_outputs=3)
-        if only:
-            query, states = (graph.op("Gather", rows, only, axis=1) for rows in (query, states))
-        heads, causal = weights.config["num_attention_heads"], int(self._causal)
-        attended = graph.op(
-            "MultiHeadAttention", query, key, value, num_heads=heads, unidirectional=causal
-        )
+        attended = self._attend(name, query, key, value, only)
+        states = graph.op("Gather", states, only, axis=1) if only else states
         attended = self.dense(attended, f"{name}.attention.output.dense")
         states = self._add_and_norm(attended, states, f"{name}.attention.output")
         scales = weights[f"{name}.attention.output.LayerNorm.weight"][None]
@@ -108,6 +106,13 @@ class Bert:
         scale, shift = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
         epsilon = float(self._weights.config["layer_norm_eps"])
         return self._graph.op("LayerNormalization", x, scale, shift, epsilon=epsilon)
+
+    def _attend(self, name: str, query: str, key: str, value: str, only: str | None) -> str:
+        query = self._graph.op("Gather", query, only, axis=1) if only else query
+        heads, causal = self._weights.config["num_attention_heads"], int(self._causal)
+        return self._graph.op(
+            "MultiHeadAttention", query, key, value, num_heads=heads, unidirectional=causal
+        )
 
     def _feed_forward(self, x: str, name: str, magnitudes: Floats) -> str:
         """Apply a dense layer, whose outliers are the columns with the largest entries of `magnitudes`."""

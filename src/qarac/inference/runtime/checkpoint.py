@@ -23,6 +23,7 @@ READER = "deepset/tinyroberta-squad2"
 ROBERTA = "FacebookAI/roberta-base"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 ENTAILMENT = "cross-encoder/nli-MiniLM2-L6-H768"
+DEBERTA = "cross-encoder/nli-deberta-v3-base"
 LABSE = "sentence-transformers/LaBSE"
 MULTILINGUAL_LIGHT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BART = "facebook/bart-large-cnn"
@@ -34,6 +35,7 @@ REVISIONS = {
     READER: "12b287c9df677e28b07f0a023850dba68c997dbf",
     ROBERTA: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     ENTAILMENT: "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    DEBERTA: "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
     RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     LABSE: "836121a0533e5664b21c7aacc5d22951f2b8b25b",
     MULTILINGUAL_LIGHT: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
@@ -121,7 +123,7 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class Weights:
-    """A checkpoint's configuration and tensors, named without the `bert.` or `roberta.` prefix."""
+    """A checkpoint's configuration and tensors, named without a prefix such as `bert.`."""
 
     config: dict[str, Any]
     tensors: Mapping[str, NDArray[Any]]
@@ -148,7 +150,7 @@ class Weights:
     @property
     def first_position(self) -> int:
         """The first token's position. RoBERTa counts from just after the padding token's id."""
-        return 0 if self.config["model_type"] == "bert" else int(self.config["pad_token_id"]) + 1
+        return int(self.config["pad_token_id"]) + 1 if "roberta" in self.config["model_type"] else 0
 
     @property
     def max_tokens(self) -> int:
@@ -184,6 +186,6 @@ def download(repository: str, revision: str | None, files: Sequence[str]) -> Pat
 
 
 def _plain_name(name: str) -> str:
-    name = name.removeprefix("bert.").removeprefix("roberta.")
+    name = re.sub(r"^(?:bert|roberta|deberta)\.", "", name)
     name = name.replace("LayerNorm.gamma", "LayerNorm.weight")
     return name.replace("LayerNorm.beta", "LayerNorm.bias")

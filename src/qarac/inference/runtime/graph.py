@@ -82,8 +82,8 @@ class Graph:
     def lookup(self, table: Floats, ids: str) -> str:
         """Gather rows of an embedding table, which a quantised graph stores in half precision."""
         if not self._quantised:
-            return self.op("Gather", table, ids)
-        rows = self.op("Gather", table.astype(np.float16), ids)
+            return self.op("Gather", table.astype(np.float32, copy=False), ids)
+        rows = self.op("Gather", table.astype(np.float16, copy=False), ids)
         return self.op("Cast", rows, to=self._onnx.TensorProto.FLOAT)
 
     def save(self, path: Path) -> None:
