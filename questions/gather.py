@@ -54,6 +54,10 @@ def main() -> None:
         questions[split] = questions.get(split, "") + (HERE / f"{name}.jsonl").read_text("utf-8")
     for split, text in questions.items():
         (split / "questions.jsonl").write_text(text, "utf-8")
+    for claims in HERE.glob("claims/*.jsonl"):
+        shutil.copyfile(claims, options.output / f"questions-{claims.stem}/claims.jsonl")
+    invented = options.output / "questions-train/documents/invented"
+    shutil.copytree(HERE / "claims/invented", invented, dirs_exist_ok=True)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Alignment:
 
 
 def align(evidence: str, claim: str) -> Alignment:
-    given, claimed = quantities(evidence), quantities(claim)
+    given, claimed = _beside(evidence, claim), _beside(claim, evidence)
     unmatched = [fact for fact in given if not any(map(fact.agrees, claimed))]
     clashing: list[Quantity] = []
     exceeds = False
@@ -39,7 +39,9 @@ def align(evidence: str, claim: str) -> Alignment:
             agreeing.sort(key=lambda fact: (not quantity.implies(fact), not fact.implies(quantity)))
             exceeds |= not any(fact.implies(quantity) for fact in agreeing)
             spellings = [evidence[slice(*fact.span)] for fact in agreeing]
-            wording = None if claim[slice(*quantity.span)] in spellings else spellings[0]
+            lacks_unit = _has_unit(quantity) != _has_unit(agreeing[0])
+            is_kept = lacks_unit or claim[slice(*quantity.span)] in spellings
+            wording = None if is_kept else spellings[0]
         else:
             rival = next((fact for fact in unmatched if fact.measures_as(quantity)), None)
             clashing += [quantity] * (rival is not None)
@@ -51,6 +53,17 @@ def align(evidence: str, claim: str) -> Alignment:
     has_amount = any(isinstance(other, Amount) for other in clashing)
     are_snapshots = all("as of " in text.lower() for text in (evidence, claim))
     return Alignment(claim, bool(clashing), exceeds, has_year and (has_amount or are_snapshots))
+
+
+def _has_unit(quantity: Quantity) -> bool:
+    return isinstance(quantity, Amount) and bool(quantity.unit)
+
+
+def _beside(text: str, other: str) -> list[Quantity]:
+    """Find a text's quantities. What looks like a year is an amount if the other text has it as one."""
+    values = {one.value for one in quantities(other) if isinstance(one, Amount)}
+    same = {one.span: one for one in amounts(text) if one.value in values} if values else {}
+    return [same.get(quantity.span, quantity) for quantity in quantities(text)]
 
 
 @lru_cache(maxsize=4096)

@@ -5,16 +5,29 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from qarac.checking.alignment import Alignment, align
+from qarac.checking.parties import Party, in_terms_of
 from qarac.inference import Entailment, Verifier
 from qarac.inference.verifier import LABELS, load_verifier
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """A sentence that can stand alone, with the title, heading and parties that it stands under."""
+    """A sentence, with what it takes to read it alone.
+
+    Attributes:
+        context: The title, the headings and the term or option that it stands under.
+        lead_in: The words that it completes, as an item does the opening of its list.
+        parties: Each party's name, with the term by which the document refers to it.
+    """
 
     text: str
     context: tuple[str, ...] = ()
+    lead_in: str = ""
+    parties: tuple[Party, ...] = ()
+
+    @property
+    def whole(self) -> str:
+        return f"{self.lead_in} {self.text}".strip()
 
 
 class Judgement(NamedTuple):
@@ -53,8 +66,8 @@ def as_read(evidence: Statement, claim: Statement) -> tuple[tuple[str, str], Ali
         labels = ", ".join(label for label in statement.context if label not in other.context)
         return f"[{labels}] {text}" if labels else text
 
-    first = labelled(evidence.text, evidence, claim)
-    alignment = align(first, claim.text)
+    first = labelled(evidence.whole, evidence, claim)
+    alignment = align(first, in_terms_of(evidence.parties, evidence.whole, claim.whole))
     return (first, labelled(alignment.claim, claim, evidence)), alignment
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from qarac.checking.judge import Statement
+from qarac.checking.lists import REACH, lead_ins
 from qarac.checking.subjects import Subject, periods, subject_of
+from qarac.documents.document import Kind
 from qarac.inference.resolver import Resolver
 from qarac.inference.resolver.rewriting import Link, rewrite
 from qarac.inference.resolver.words import pronoun_spans
@@ -18,12 +20,13 @@ _MAX_LABEL_LENGTH = 120
 _NUMBERING = re.compile(
     r"^(?i:(?:chapter|section|part) )?(?:\d{1,3}|[A-Z](?=\.\d))(?:\.\d+)*[.):]? "
 )
+_EXHIBIT = re.compile(r"(?i)[\d ]*(?:exhibit|ex-) ?[\d.]+")
 _LIST_NUMBER = re.compile(r"^\(?\d{1,3}[.)] ")  # It would be compared as an amount.
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _CODE = re.compile(r"[{}=|\\<>]|\.{4}|(?:\. ){3}|\w\(\)")
 _ENDING = re.compile(r"[.!;][\"'”’)\]]*(?:\[[^]]*\])*$")
 _MIN_WORDS = 3
-_MIN_CLAUSE_WORDS = 5  # A list item this long states something even without a full stop.
+_MIN_CLAUSE_WORDS = 5  # A line this long states something even without a full stop.
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,39 +81,66 @@ def links_in(resolver: Resolver, passages: Sequence[Passage]) -> list[list[Link]
     return [found.get(passage.text, []) for passage in passages]
 
 
-def statements(evidence: Evidence, subject: Subject, links: Sequence[Link]) -> Iterator[Stated]:
-    passage = evidence.passage
+def statements(
+    evidence: Evidence, subject: Subject, links: Sequence[Link], before: Sequence[Passage] = ()
+) -> Iterator[Stated]:
+    """Yield a passage's statements. A list's lead-in may be in the passages `before` it."""
+    passage, leads = evidence.passage, lead_ins([*before, evidence.passage])
     for sentence in passage.sentences:
-        if is_statement(passage, sentence):
+        if is_statement(passage, sentence, has_lead_in=sentence in leads):
             span = sentence.start - passage.start, sentence.end - passage.start
-            text = " ".join(rewrite(passage.text, links, span).split())
-            statement = Statement(_LIST_NUMBER.sub("", text), _labels(passage, sentence, subject))
+            text = _LIST_NUMBER.sub("", " ".join(rewrite(passage.text, links, span).split()))
+            labels, lead_in = _labels(passage, sentence), leads.get(sentence, "")
+            statement = Statement(text, labels, lead_in, subject.terms)
             yield Stated(statement, subject.under(sentence.place.heading), evidence, sentence)
 
 
-def is_statement(passage: Passage, sentence: Quotable) -> bool:
+def statements_of(
+    passages: Sequence[Passage], files: tuple[File, ...], links: Sequence[Sequence[Link]]
+) -> Iterator[Stated]:
+    """Yield the statements of a whole document. `links` has the pronouns of each passage."""
+    subject = opening_subject(files[0].path.stem, passages)
+    for at, (passage, found) in enumerate(zip(passages, links, strict=True)):
+        before = passages[max(0, at - REACH) : at]
+        yield from statements(Evidence(passage, files), subject, found, before)
+
+
+def stored_statements(store: Store, evidence: Evidence, links: Sequence[Link]) -> Iterator[Stated]:
+    file, before = evidence.files[0], [evidence.passage]
+    while before[0].start and len(before) <= REACH:
+        before.insert(0, store.passage_at(file.digest or "", before[0].start - 1))
+    return statements(evidence, stored_subject(store, file), links, before[:-1])
+
+
+def is_statement(passage: Passage, sentence: Quotable, *, has_lead_in: bool = False) -> bool:
     """Whether a sentence can be true or false, as headings, questions, code and lead-ins to lists can't."""
     text = " ".join(passage.between(sentence.start, sentence.end).split())
     if sentence.place.row is not None:
         return bool(_WORD.search(text))
     words = _WORD.findall(text)
     length = len(words) + bool(re.search(r"\d", text))
+    is_clause = has_lead_in or sentence.kind is Kind.ITEM or length >= _MIN_CLAUSE_WORDS
     return (
         text != " ".join((sentence.place.heading or "").split())
         and not text.endswith(("?", ":"))
         and len(_CODE.findall(text)) < 2
-        and length >= _MIN_WORDS - (": " in text)
+        and length >= _MIN_WORDS - (": " in text) - 2 * has_lead_in
         and 2 * len("".join(words)) > len(text) - 16
-        and bool(_ENDING.search(text) or ": " in text or length >= _MIN_CLAUSE_WORDS)
+        and bool(_ENDING.search(text) or ": " in text or is_clause)
     )
 
 
-def _labels(passage: Passage, sentence: Quotable, subject: Subject) -> tuple[str, ...]:
-    """Return a sentence's title, headings and parties. A first passage holds the title in its own text."""
+def _labels(passage: Passage, sentence: Quotable) -> tuple[str, ...]:
+    """Return a sentence's title and headings. A first passage holds the title in its own text."""
     first = passage.sentences[0]
     opening = passage.between(first.start, first.end)
     is_title = passage.start == 0 and first != sentence and not _ENDING.search(opening)
-    labels = [opening * is_title, *passage.context.split("\n"), sentence.place.heading or ""]
+    labels = [opening * is_title, *passage.context.split("\n"), *sentence.place.section[-2:]]
     plain = (_NUMBERING.sub("", " ".join(label.split()))[:_MAX_LABEL_LENGTH] for label in labels)
-    named = [label for label in dict.fromkeys(plain) if label]
-    return (*named, *(party for party in subject.parties[:3] if party not in " ".join(named)))
+    named = [label.strip(" -=") for label in dict.fromkeys(plain) if not _EXHIBIT.fullmatch(label)]
+    own = " ".join(passage.between(sentence.start, sentence.end).split())
+    return tuple(
+        label
+        for at, label in enumerate(named)
+        if label not in own and not any(label in other for other in named[:at])
+    )

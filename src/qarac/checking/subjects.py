@@ -3,23 +3,21 @@
 import re
 from dataclasses import dataclass, replace
 
-from qarac.text.lexicon import any_of, word_set
+from qarac.checking.parties import NAME, ROLE, Party, defined_parties
 
 _OPENING_LENGTH = 800  # Characters in which a document says what it is.
 _PERIOD = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d)|(?<![A-Za-z])[QH][1-4](?!\d)")
 _REPORTED = re.compile(r"(?i)\b(?:year end(?:ed|ing)|(?:fiscal|financial) year)[^.\n]{1,24}")
-_ROLE = f"(?i:{any_of(word_set('party_roles'))})"
-_NAME = r"(?:\d+[A-Za-z]?,? )?[A-Z][\w'’-]*(?:(?:,? |(?<=\b[A-Z])\. | & )[A-Z\d][\w'’-]*)*"
 _PARTIES = (
-    re.compile(rf"(?m)\b{_ROLE}s?(?:: *|, | is )(?:(?:Mr|Mrs|Ms|Dr)\. )?({_NAME})"),
-    re.compile(rf"({_NAME}),? \(\W?(?i:the )?\W?{_ROLE}\W?\)"),
+    re.compile(rf"(?m)\b{ROLE}s?(?:: *|, | is )(?:(?:Mr|Mrs|Ms|Dr)\. )?({NAME})"),
+    re.compile(rf"({NAME}),? \(\W?(?i:the )?\W?{ROLE}\W?\)"),
     re.compile(
         r"(?i:agreement|contract|lease|tenancy|licen[cs]e)\b[^.]{0,80}?\bbetween "
-        rf"({_NAME})(?:[^.]{{0,80}}? and ({_NAME}))?"
+        rf"({NAME})(?:[^.]{{0,80}}? and ({NAME}))?"
     ),
     re.compile(
         r"(?i:lease|tenancy)\b[^.\n]{0,30}?(?::|,| for| of| at) "
-        rf"((?:Flat|Apartment|Unit) \w+|(?=\d){_NAME})"
+        rf"((?:Flat|Apartment|Unit) \w+|(?=\d){NAME})"
     ),
 )
 
@@ -31,10 +29,12 @@ class Subject:
     Attributes:
         period: The years and quarters in its name, title or heading.
         parties: The people, firms and premises that its opening names by their role.
+        terms: The parties for which it defines a term.
     """
 
     period: frozenset[str] = frozenset()
     parties: tuple[str, ...] = ()
+    terms: tuple[Party, ...] = ()
 
     def under(self, heading: str | None) -> "Subject":
         return replace(self, period=periods(heading or "") or self.period)
@@ -50,7 +50,8 @@ def subject_of(name: str, title: str, text: str) -> Subject:
     reported = " ".join(_REPORTED.findall(opening)[:1])
     matches = (match for form in _PARTIES for match in form.finditer(opening))
     parties = dict.fromkeys(party for match in matches for party in match.groups() if party)
-    return Subject(periods(title) or periods(name) or periods(reported), tuple(parties))
+    period = periods(title) or periods(name) or periods(reported)
+    return Subject(period, tuple(parties), defined_parties(text))
 
 
 def periods(text: str) -> frozenset[str]:

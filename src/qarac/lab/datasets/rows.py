@@ -106,7 +106,11 @@ class Pronoun(Row):
 
 @dataclass(frozen=True)
 class Claim(Row):
-    """Two texts as the verifier reads them. Those labelled "apart" are about different matters."""
+    """Two texts as the verifier reads them.
+
+    Those labelled "apart" are about different matters. Of those labelled "consistent", it is known
+    only that neither contradicts the other.
+    """
 
     corpus = "claims"
     evidence: str
@@ -116,8 +120,9 @@ class Claim(Row):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.label not in (*AGREEMENT, "apart"):
-            raise ValueError(f"the label is {self.label!r}, not {', '.join(AGREEMENT)} or apart")
+        if self.label not in (*AGREEMENT, "consistent", "apart"):
+            known = ", ".join([*AGREEMENT, "consistent"])
+            raise ValueError(f"the label is {self.label!r}, not {known} or apart")
 
 
 @dataclass(frozen=True)

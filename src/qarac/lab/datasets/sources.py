@@ -23,6 +23,7 @@ from qarac.lab.datasets import (
 )
 from qarac.lab.datasets.anaphors import generated
 from qarac.lab.datasets.claims import sources as claims
+from qarac.lab.datasets.claims.written import look_alikes, written_claims
 from qarac.lab.datasets.crosstabs import hitab, statements
 from qarac.lab.datasets.files import Record, rows
 from qarac.lab.datasets.howto.instructions import instructions
@@ -191,7 +192,7 @@ SOURCES: dict[str, Callable[[Path], Rows]] = {
         (gap, anaphors, occupations.winobias),
         (readings.readings, readings.asked, rankings.rankings),
         (claims.entailments, claims.scifact, claims.restatements, claims.facts),
-        (claims.neighbours, claims.copies),
+        (claims.neighbours, claims.copies, written_claims, look_alikes),
         (premises, syllogisms),
         (instructions, screens),
         (tabular.wtq, tabular.sqa, sheets, offices, statements, hitab),

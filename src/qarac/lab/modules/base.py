@@ -41,13 +41,18 @@ def pretrained(
     if layers:
         settings["num_hidden_layers"] = layers
     config = transformers.AutoConfig.for_model(**settings)
-    base: nn.Module = transformers.AutoModel.from_config(
-        config, add_pooling_layer=False, dtype=torch.float32
-    )
+    options = {} if config.model_type == "deberta-v2" else {"add_pooling_layer": False}
+    base: nn.Module = transformers.AutoModel.from_config(config, dtype=torch.float32, **options)
     base.load_state_dict({name: torch.tensor(weights[name]) for name in base.state_dict()})
     if adapter_rank:
         add_adapters(base, adapter_rank)
     return base
+
+
+def adapt_from(base: Any, layer: int, rank: int) -> None:
+    """Freeze a base below this layer, so that no gradient is taken there, and adapt the rest."""
+    base.requires_grad_(False)
+    add_adapters(base.encoder.layer[layer:], rank)
 
 
 def add_adapters(base: nn.Module, rank: int) -> None:

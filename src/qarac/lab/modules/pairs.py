@@ -9,7 +9,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from torch.nn.utils.rnn import pad_sequence
 
 from qarac.inference.runtime.checkpoint import Weights
-from qarac.lab.modules.base import Adapted, markable, pretrained, pretrained_linear, word_vectors
+from qarac.lab.modules.base import (
+    Adapted,
+    adapt_from,
+    markable,
+    pretrained,
+    pretrained_linear,
+    word_vectors,
+)
 from qarac.lab.modules.tokens import Tokens
 from qarac.reasoning.splicer import FLUENT, FOLLOWS, LINK, POINTERS
 
@@ -24,6 +31,13 @@ class Architecture:
     adapter_rank: int = 16
 
 
+@dataclass(frozen=True, kw_only=True)
+class VerifierArchitecture(Architecture):
+    """`frozen_layers` of a DeBERTa base, from the first, have no adapters."""
+
+    frozen_layers: int = 0
+
+
 class Pairs(NamedTuple):
     """Tokenised pairs of texts, with the segment id of each token in `marks`."""
 
@@ -32,29 +46,36 @@ class Pairs(NamedTuple):
 
 
 class VerifierModel(nn.Module):
-    """A RoBERTa entailment model, with a fourth output for "the same matter"."""
+    """An entailment model. One on RoBERTa has marked tokens, and a fourth output for "the same matter"."""
 
-    def __init__(self, *, weights: Weights, shape: Architecture) -> None:
+    def __init__(self, *, weights: Weights, shape: VerifierArchitecture) -> None:
         super().__init__()
-        self.base = markable(weights, adapter_rank=shape.adapter_rank)
-        width = weights.config["hidden_size"]
-        dense, labels = nn.Linear(width, width).requires_grad_(False), nn.Linear(width, 4)
+        width, rank = weights.config["hidden_size"], shape.adapter_rank
+        if weights.config["model_type"] == "deberta-v2":
+            self.base = pretrained(weights)
+            adapt_from(self.base, shape.frozen_layers, rank)
+            self.base.pooler = nn.ModuleDict({"dense": _adapted(weights, "pooler.dense", rank)})
+            self.base.classifier = pretrained_linear(weights, "classifier")
+            self._head = [self.base.pooler["dense"], nn.GELU(), self.base.classifier]
+            return
+        self.base = markable(weights, adapter_rank=rank)
+        dense, labels = _adapted(weights, "classifier.dense", rank or width), nn.Linear(width, 4)
         for part in ("weight", "bias"):
-            getattr(dense, part).data[:] = torch.tensor(weights[f"classifier.dense.{part}"])
             getattr(labels, part).data[:3] = torch.tensor(weights[f"classifier.out_proj.{part}"])
-        self.base.classifier = nn.ModuleDict(
-            {"dense": Adapted(dense, rank=shape.adapter_rank or width), "out_proj": labels}
-        )
+        self.base.classifier = nn.ModuleDict({"dense": dense, "out_proj": labels})
+        self._head = [dense, nn.Tanh(), labels]
 
-    def forward(self, pairs: Pairs, labels: Tensor, same: Tensor) -> dict[str, Tensor]:
-        """Return the losses. `labels` and `same` have a class for each row, or `UNLABELLED`."""
+    def forward(self, pairs: Pairs, allowed: Tensor, same: Tensor) -> dict[str, Tensor]:
+        """Return the losses. `allowed` (batch, 3) marks the labels that may be right."""
         logits = self.logits(pairs)
-        return _choice("label", logits[:, :3], labels) | _decision("matter", logits[:, 3], same)
+        labels = logits[:, :3].log_softmax(dim=1)
+        losses = -labels.masked_fill(~allowed, -1e4).logsumexp(dim=1)
+        hits = allowed.gather(1, labels.argmax(dim=1, keepdim=True))[:, 0]
+        found = _means("label", losses, hits, UNLABELLED * allowed.all(dim=1))
+        return found | (_decision("matter", logits[:, 3], same) if logits.shape[1] > 3 else {})
 
     def logits(self, pairs: Pairs) -> Tensor:
-        head = self.base.classifier
-        first = word_vectors(self.base, *pairs)[:, 0]
-        logits: Tensor = head["out_proj"](head["dense"](first).tanh())
+        logits: Tensor = nn.Sequential(*self._head)(word_vectors(self.base, *pairs)[:, 0])
         return logits
 
 
@@ -135,6 +156,10 @@ class RerankerModel(nn.Module):
         first = word_vectors(self.base, *pairs)[:, 0]
         logits: Tensor = self.base.classifier(self.pooler(first).tanh())[:, 0]
         return logits
+
+
+def _adapted(weights: Weights, name: str, rank: int) -> Adapted:
+    return Adapted(pretrained_linear(weights, name).requires_grad_(False), rank=rank)
 
 
 def _choice(name: str, logits: Tensor, targets: Tensor) -> dict[str, Tensor]:

@@ -37,7 +37,7 @@ def entailments(data: Path) -> Rows:
             evidence, split = Statement(pair.sentence0), split_of(pair.sentence0)
             text = pair.sentence1
             claim = Statement((len(text) % 4 == 0 and as_question(text)) or text)
-            yield split, _row(evidence, claim, pair.label, "multinli")
+            yield split, as_row(evidence, claim, pair.label, "multinli")
 
 
 def scifact(data: Path) -> Rows:
@@ -54,7 +54,7 @@ def scifact(data: Path) -> Rows:
             pairs += [(s, "neutral") for s in by_overlap[-1:] if chosen and s not in chosen]
             for sentence, name in pairs:
                 evidence = Statement(sentence, (title,))
-                yield split_of(key), _row(evidence, Statement(claim.text), name, "scifact")
+                yield split_of(key), as_row(evidence, Statement(claim.text), name, "scifact")
 
 
 def restatements(data: Path) -> Rows:
@@ -89,24 +89,24 @@ def restatements(data: Path) -> Rows:
             ]
             for claim, label in claims:
                 evidence, stated = _placed(sentence, claim, title, rng)
-                yield split, _row(evidence, stated, label, "restatements")
+                yield split, as_row(evidence, stated, label, "restatements")
             if others and claims and rng.random() < 0.5:
                 nearest = max(others, key=lambda other: len(stems(other) & stems(question)))
                 evidence, stated = _placed(nearest, rng.choice(claims)[0], title, rng)
-                yield split, _row(evidence, stated, "apart", "restatements")
+                yield split, as_row(evidence, stated, "apart", "restatements")
 
 
 def neighbours(data: Path) -> Rows:
     """Label the most alike sentences of consistent text as no conflict, and falsified copies as one."""
     rng = random.Random(0)
     for split, statements in _wikipedia(data).items():
-        for first, second in _nearest(statements):
+        for first, second in nearest_pairs(statements):
             if rng.random() < 0.25:
                 second = Statement(second.text, (rng.choice(_NOTES),))
-            yield split, _row(first, second, "apart", "neighbours")
+            yield split, as_row(first, second, "apart", "neighbours")
             if rng.random() < 0.2 and (false := [*falsified(first.text, first.text, rng)]):
                 pair = _placed(first.text, rng.choice(false), first.context[0], rng)
-                yield split, _row(*pair, "contradiction", "neighbours")
+                yield split, as_row(*pair, "contradiction", "neighbours")
 
 
 def copies(data: Path) -> Rows:
@@ -123,12 +123,12 @@ def copies(data: Path) -> Rows:
                 pairs.append((row.text, rng.choice(false), "contradiction"))
             for evidence, claim, label in pairs:
                 pair = _placed(evidence, claim, row.context[0], rng)
-                yield split, _row(*pair, label, "copies")
+                yield split, as_row(*pair, label, "copies")
 
 
 def facts(data: Path) -> Rows:
     for kind, pair in made_up.generated():
-        yield "dev" if kind in _HELD_SUBJECTS else "train", _row(*pair, "facts")
+        yield "dev" if kind in _HELD_SUBJECTS else "train", as_row(*pair, "facts")
 
 
 def _wikipedia(data: Path) -> dict[str, list[Statement]]:
@@ -149,7 +149,7 @@ def _wikipedia(data: Path) -> dict[str, list[Statement]]:
     }
 
 
-def _row(evidence: Statement, claim: Statement, label: str, origin: str) -> Claim:
+def as_row(evidence: Statement, claim: Statement, label: str, origin: str) -> Claim:
     return Claim(*as_read(evidence, claim)[0], label, origin)
 
 
@@ -161,7 +161,7 @@ def _placed(
     return Statement(sentence, (title,)), Statement(claim, context)
 
 
-def _nearest(statements: Sequence[Statement]) -> Iterator[tuple[Statement, Statement]]:
+def nearest_pairs(statements: Sequence[Statement]) -> Iterator[tuple[Statement, Statement]]:
     vectors = unit(load(ENCODER).embed_texts([row.text for row in statements]))
     for number, vector in enumerate(vectors):
         cosines = vectors @ vector

@@ -14,7 +14,7 @@ from qarac.inference.runtime.network import Tokenised
 from qarac.inference.verifier import LABELS
 from qarac.lab.datasets.rows import Claim, Premises, Ranked, Read
 from qarac.lab.modules import pairs as models
-from qarac.lab.modules.pairs import UNLABELLED, Architecture, Pairs
+from qarac.lab.modules.pairs import UNLABELLED, Architecture, Pairs, VerifierArchitecture
 from qarac.lab.modules.tokens import padded
 from qarac.lab.training.recipe import Recipe, checked
 from qarac.lab.training.tasks.mixture import Mixture
@@ -28,15 +28,18 @@ R = TypeVar("R", Claim, Premises, Ranked, Read)
 _MAX_TOKENS = 192
 _HARDEST, _NEGATIVES = 1, 5  # Of the wrong passages in a batch, the first is search's favourite.
 _TEMPERATURE = 2.0  # Of the teacher's margin.
-_SAME_MATTER = {"entailment": 1, "contradiction": 1, "neutral": UNLABELLED, "apart": 0}
+_SAME_MATTER = {"entailment": 1, "contradiction": 1, "apart": 0}
+_EITHER = {"consistent": ("entailment", "neutral"), "apart": LABELS}
 
 
 class _PairTask(Generic[R]):
+    _SHAPE = Architecture
+
     def __init__(
         self, recipe: Recipe, folder: Path, kind: type[R], tokens: int = _MAX_TOKENS
     ) -> None:
         self._tokens = tokens
-        self._shape = checked(Architecture, recipe.model, "[model]")
+        self._shape = checked(self._SHAPE, recipe.model, "[model]")
         self._mixture: Mixture[R] = Mixture(folder, kind, recipe.batch)
         checkpoint = Checkpoint(self._shape.base)
         self._weights, self._tokenizer = checkpoint.load(), checkpoint.tokenizer()
@@ -51,17 +54,20 @@ class _PairTask(Generic[R]):
 
 
 class VerifierTask(_PairTask[Claim]):
+    _SHAPE = VerifierArchitecture
+
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         super().__init__(recipe, folder, Claim)
+        assert isinstance(self._shape, VerifierArchitecture)
         self.module = models.VerifierModel(weights=self._weights, shape=self._shape)
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         rows = self._mixture.drawn(draw, lambda row: len(row.evidence) + len(row.claim))
-        labels = [LABELS.index(row.label) if row.label in LABELS else UNLABELLED for row in rows]
+        allowed = [[one in _EITHER.get(row.label, [row.label]) for one in LABELS] for row in rows]
         return (
             self._stacked([mark(self._tokenizer, (row.evidence, row.claim)) for row in rows]),
-            torch.tensor(labels),
-            torch.tensor([_SAME_MATTER[row.label] for row in rows]),
+            torch.tensor(allowed),
+            torch.tensor([_SAME_MATTER.get(row.label, UNLABELLED) for row in rows]),
         )
 
 
