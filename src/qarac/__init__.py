@@ -7,6 +7,8 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 from qarac import released
+from qarac.comparing.changes import Change, Changes
+from qarac.comparing.files import compare
 from qarac.errors import InputError, NotFoundError, QaracError, TruncationWarning
 from qarac.index import Index
 from qarac.inference.encoder.model import Model, load
@@ -56,6 +58,8 @@ __all__ = [
     "Adaptation",
     "Answer",
     "Cell",
+    "Change",
+    "Changes",
     "Check",
     "Conclusion",
     "Conflict",
@@ -89,6 +93,7 @@ __all__ = [
     "TruncationWarning",
     "UsedRow",
     "Working",
+    "compare",
     "load",
     "mine",
     "reason",

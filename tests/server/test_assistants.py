@@ -21,6 +21,7 @@ def test_the_sdks_client_calls_each_tool(bakery):
                 "ask",
                 "check",
                 "conflicts",
+                "compare",
                 "summarize",
                 "read",
             }
@@ -39,6 +40,14 @@ def test_the_sdks_client_calls_each_tool(bakery):
             assert "holiday" in (await call("conflicts"))["conflicts"][0]["first"]["quote"]
 
             assert "six months" in (await call("summarize", question="ending the lease"))["text"]
+
+            lease, oven = source["document"], bakery.search("sourdough")[0].source.document
+            assert (await call("compare", old=lease, new=lease))["changes"] == []
+            some = await call("compare", old=lease, new=oven, limit=1)
+            assert (len(some["changes"]), "more are not" in some["notices"][0]) == (1, True)
+            assert (
+                await client.call_tool("compare", {"old": lease, "new": source["path"]})
+            ).is_error
 
             refusal = await client.call_tool("ask", {"question": " "})
             assert refusal.is_error

@@ -49,6 +49,19 @@ def test_a_document_is_served_by_its_id(client):
     assert whole["text"][part["start"] :].startswith(part["text"])
 
 
+def test_two_documents_are_compared_by_their_ids_only(client, bakery):
+    old, new = (
+        bakery.search("holiday", within=name)[0].source for name in ("handbook.md", "welcome.md")
+    )
+    reply = client.post("/api/compare", json={"old": old.document, "new": new.document}).json()
+    assert reply["changes"] == plain(bakery.compare(old.path, new.path)) != []
+    for name, status in ((new.path, 422), ("0" * 16, 404)):
+        assert (
+            client.post("/api/compare", json={"old": old.document, "new": name}).status_code
+            == status
+        )
+
+
 def test_a_path_names_no_document(client, bakery):
     path = source_of(client, "How much is the deposit?")["path"]
     for name in ("lease.txt", path.replace("/", "%2F"), "0" * 16, "*"):
@@ -111,4 +124,4 @@ def test_schemathesis_finds_no_server_error(serve, index, docs, write, tmp_path)
     command = [sys.executable, "-m", "schemathesis.cli", "run", str(url), *options.split()]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Tested: 14" in run.stdout
+    assert "Tested: 15" in run.stdout

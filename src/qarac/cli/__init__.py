@@ -12,6 +12,7 @@ import typer
 import qarac
 from qarac.cli import (
     checking,
+    comparing,
     evaluate,
     indexing,
     mining,
@@ -36,7 +37,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Start here": [indexing.index, querying.ask, checking.check, checking.conflicts],
+    "Start here": [
+        *(indexing.index, querying.ask),
+        *(checking.check, checking.conflicts, comparing.compare),
+    ],
     "More from your documents": [
         *(querying.search, summaries.summarize, reasoning.reason, steps.steps, mining.mine),
         *(serving.serve, serving.mcp),

@@ -9,7 +9,7 @@ from pydantic import Field, RootModel
 import qarac
 from qarac.errors import MissingExtraError, QaracError
 from qarac.results import Answer, Check, Excerpt, Summary
-from qarac.server.messages import ConflictList, HitList, encoded
+from qarac.server.messages import ChangeList, ConflictList, DocumentId, HitList, encoded
 from qarac.server.upkeep import Upkeep
 from qarac.summaries.choosing import SENTENCES
 
@@ -91,6 +91,22 @@ def tools(upkeep: Upkeep) -> MCPServer:
                 found = index.conflicts(within=within or None, progress=progress)
             more = (f"{len(found) - limit:,} more are not listed.",) * (len(found) > limit)
             return ConflictList(found[:limit], found.notices + more, found.dismissed)
+
+        return result(work)
+
+    @tool
+    def compare(
+        old: DocumentId, new: DocumentId, limit: Limit = 50
+    ) -> Annotated[CallToolResult, ChangeList]:
+        """List what was changed, added, removed and moved between two editions, material changes first.
+
+        Each edition is named by the `document` id of any of its sources, which `search` finds.
+        """
+
+        def work() -> ChangeList:
+            found = index.compare(old, new)
+            more = (f"{len(found) - limit:,} more are not listed.",) * (len(found) > limit)
+            return ChangeList(found[:limit], found.notices + more)
 
         return result(work)
 

@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from qarac.checking.checking import MAX_CLAIM_CHARACTERS
+from qarac.comparing.changes import Change
 from qarac.reasoning.conclusions import MAX_PREMISE_CHARACTERS
 from qarac.results import Conflict, Hit
 from qarac.search.query import MAX_QUERY_CHARACTERS
@@ -65,6 +66,11 @@ class FindConflicts(_Scoped):
     min_confidence: Fraction | None = None
 
 
+class Compare(_Request):
+    old: DocumentId
+    new: DocumentId
+
+
 class Summarize(_Scoped):
     question: Query | None = None
     sentences: int | None = Field(None, ge=1, le=MAX_SENTENCES)
@@ -92,6 +98,12 @@ class ConflictList:
     conflicts: list[Conflict]
     notices: tuple[str, ...]
     dismissed: int
+
+
+@dataclass(frozen=True)
+class ChangeList:
+    changes: list[Change]
+    notices: tuple[str, ...]
 
 
 @dataclass(frozen=True)

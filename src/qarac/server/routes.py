@@ -10,7 +10,7 @@ from qarac.results import Answer, Check, Conclusion, Excerpt, Exploration, Statu
 from qarac.server import messages
 from qarac.server.activity import Activity
 from qarac.server.lanes import Lane
-from qarac.server.messages import ConflictList, HitList, Work
+from qarac.server.messages import ChangeList, ConflictList, HitList, Work
 from qarac.server.replies import Reply
 
 MAX_WAITING = 64
@@ -67,7 +67,7 @@ def questions(index: qarac.Index) -> APIRouter:
 def reviews(index: qarac.Index, activity: Activity) -> APIRouter:
     """Build the routes that can take minutes. They have their own queues, so questions never wait."""
     router = APIRouter(tags=["reviews"])
-    lane, summaries = Lane(1, MAX_WAITING_LONG), Lane(1, MAX_WAITING_LONG)
+    lane, summaries, comparisons = (Lane(1, MAX_WAITING_LONG) for _ in range(3))
 
     @router.post("/check-draft", response_model=list[Check])
     async def check_draft(body: messages.CheckDraft) -> Reply:
@@ -83,6 +83,16 @@ def reviews(index: qarac.Index, activity: Activity) -> APIRouter:
     async def summarize(body: messages.Summarize | None = None) -> Reply:
         """Quote the most important sentences of a question's results, or else of the documents."""
         return await summaries.reply(lambda: index.summarize(**body.model_dump() if body else {}))
+
+    @router.post("/compare", response_model=ChangeList)
+    async def compare(body: messages.Compare) -> Reply:
+        """List what differs between two indexed documents, the material changes first."""
+
+        def work() -> ChangeList:
+            changes = index.compare(body.old, body.new)
+            return ChangeList(changes, changes.notices)
+
+        return await comparisons.reply(work)
 
     @router.post("/conflicts", response_model=ConflictList)
     async def conflicts(body: messages.FindConflicts | None = None) -> Reply:

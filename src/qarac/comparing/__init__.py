@@ -1,0 +1,1 @@
+"""Comparing two editions of a document, or of a folder, word by word."""
