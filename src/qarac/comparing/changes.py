@@ -31,5 +31,9 @@ class Changes(list[Change]):
     """Changes, the material ones first. `notices` names what could not be read and compared."""
 
     def __init__(self, changes: Iterable[Change] = (), notices: Iterable[str] = ()) -> None:
-        super().__init__(sorted(changes, key=lambda change: not change.material))
+        super().__init__(changes)
         self.notices = tuple(notices)
+
+
+def material_first(changes: Iterable[Change], notices: Iterable[str]) -> Changes:
+    return Changes(sorted(changes, key=lambda change: not change.material), notices)

@@ -1,8 +1,8 @@
 """One side of a comparison: a document's tokens, by sentence, with its layout told from its words."""
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from itertools import pairwise
@@ -21,6 +21,7 @@ MAX_CHARACTERS = 5_000_000
 
 _REFERENCE = "§ reference"
 _MAX_SENTENCE_CHARS = 2500
+_MIN_HEADER_TOKENS, _MAX_TITLE_TOKENS = 3, 10
 _RUNNING_TEXT = (Kind.PROSE, Kind.ITEM)
 
 
@@ -30,6 +31,7 @@ class Edition:
     Attributes:
         rows: The rows of each sentence.
         sentence_of: The sentence that each row is in.
+        running: The keys of each header and footer.
         keys: What each row is aligned by. All cross-references are alike, since they may be renumbered.
     """
 
@@ -42,9 +44,11 @@ class Edition:
         starts = [token.start for token in self.tokens]
         sentences = [sentence for passage in passages for sentence in passage.sentences]
         is_word = FORMATS[file.suffix].reader.startswith("word:")
+        self.running: set[tuple[str, ...]] = set()
         for start, end in furniture(self.text) + (margins(sentences) if is_word else []):
-            for token in self.tokens[bisect_left(starts, start) : bisect_left(starts, end)]:
-                token.layout = start
+            rows = range(bisect_left(starts, start), bisect_left(starts, end))
+            self.mark_as_layout(rows)
+            self.running.add(tuple(self.tokens[row].key for row in rows))
         self.numbering = Numbering(self.text, self.tokens)
         self.sentences = self._mended(sentences, starts)
         self.rows = _rows(self.sentences, starts)
@@ -70,6 +74,24 @@ class Edition:
     def mark_as_layout(self, rows: Sequence[int]) -> None:
         for row in rows:
             self.tokens[row].layout = self.tokens[rows[0]].start
+
+    def adopt(self, running: Iterable[tuple[str, ...]]) -> None:
+        """Mark as layout the whole lines that the other edition has as a header or footer.
+
+        This edition's own are sought too if they are long. A short one may also be its title.
+        """
+        sizes = defaultdict(set)
+        pieces = {piece for piece in running if len(piece) >= _MIN_HEADER_TOKENS}
+        pieces |= {piece for piece in self.running if len(piece) > _MAX_TITLE_TOKENS}
+        for piece in pieces:
+            sizes[piece[0]].add(len(piece))
+        rows = sorted(self.numbering.rows.union(self.words(range(len(self.tokens)))))
+        for at, row in enumerate(rows):
+            for size in sizes.get(self.tokens[row].key, ()) if self._starts_line(row) else ():
+                found = rows[at : at + size]
+                keys = tuple(self.tokens[other].key for other in found)
+                if keys in pieces and self._starts_line(found[-1] + 1):
+                    self.mark_as_layout(found)
 
     def written(self, row: int) -> str:
         return mended(self.text[self.tokens[row].start : self.tokens[row].end])
@@ -98,6 +120,11 @@ class Edition:
             marks=tuple((left - start, right - start) for left, right in marks),
             **asdict(first.place),
         )
+
+    def _starts_line(self, row: int) -> bool:
+        if not 0 < row < len(self.tokens):
+            return True
+        return "\n" in self.text[self.tokens[row - 1].end : self.tokens[row].start]
 
     def _mended(self, sentences: Sequence[Quotable], starts: Sequence[int]) -> list[Quotable]:
         """Join the parts of a sentence that was cut by a page break, or because it was long."""

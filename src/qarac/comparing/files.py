@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from zlib import crc32
 
 from qarac.aliases import Progress, StrPath
-from qarac.comparing.changes import Changes
+from qarac.comparing.changes import Changes, material_first
 from qarac.comparing.comparison import Comparison, alone, compare_editions
 from qarac.comparing.edition import Edition
 from qarac.documents import read
@@ -36,7 +36,7 @@ class Review:
     @property
     def changes(self) -> Changes:
         found = (one.change for comparison in self.comparisons for one in comparison.revisions)
-        return Changes(found, self.notices)
+        return material_first(found, self.notices)
 
 
 def compare(

@@ -19,6 +19,7 @@ _NUMBER = re.compile(r"\d+")
 _ENTRY = re.compile(r"(?P<title>.*?[^\W\d_][^\w.]?)[ .…\t]+(?P<page>\d{1,3})")
 _CONTENTS = re.compile(r"(?i)(?:table of )?contents:?")
 _MAX_LINE_CHARS = 160
+_MAX_LEGEND_CHARS = 400  # A footer such as a notice of confidentiality.
 _MIN_PAGE_CHARS, _MAX_PAGE_CHARS = 300, 20_000
 _MARGIN_LINES = 3
 
@@ -27,14 +28,14 @@ def furniture(text: str) -> list[Span]:
     """Return the spans that belong to the pages, and not to the words on them."""
     spans = [(line.start(), line.start() + len(line[0].rstrip())) for line in _LINE.finditer(text)]
     lines = [
-        " ".join(text[start:end].split()) if end - start < 2 * _MAX_LINE_CHARS else ""
+        " ".join(text[start:end].split()) if end - start < _MAX_LEGEND_CHARS else ""
         for start, end in spans
     ]
     starts = [start for start, _ in spans]
     feeds = {bisect_left(starts, feed.start()) for feed in re.finditer("\f", text)}
     numbered = set(_page_numbers(lines, starts, feeds | {len(lines)}))
     breaks = {(row - 1, row + 1) for row in numbered} | {(row - 1, row) for row in feeds}
-    rows = numbered | _running(lines, breaks, numbered, max(len(numbered), len(feeds) + 1))
+    rows = numbered | _running(lines, breaks, numbered, len(feeds) + 1 if feeds else len(numbered))
     pages = [(spans[row][1] - len(page), spans[row][1]) for row, page in _contents(lines)]
     return [spans[row] for row in rows] + pages
 
@@ -75,7 +76,7 @@ def _running(lines: Sequence[str], breaks: set[Span], numbered: set[int], pages:
         rows = defaultdict(set)
         edges = {(row, step) for row, step in edges if 0 <= row < len(lines)}
         for row, _ in edges:
-            if 0 < len(lines[row]) <= _MAX_LINE_CHARS:
+            if lines[row]:
                 rows[lines[row]].add(row)
         needed = max(2, min(3, pages), pages / 8)
         for line, held in rows.items():
@@ -97,4 +98,5 @@ def _contents(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
                 page, misses = int(entry["page"]), 0
                 yield row, entry["page"]
             else:
-                misses += 1 if len(line) < _MAX_LINE_CHARS and line[-1:] not in "." else 9
+                is_prose = len(line) > _MAX_LINE_CHARS or line[-1:] in "."
+                misses += 1 + _MARGIN_LINES * is_prose

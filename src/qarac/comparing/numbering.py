@@ -22,6 +22,7 @@ _PLAIN = re.compile(_NAME)
 _PART = re.compile(r"\d+|[^\W\d]+")
 _TITLE = re.compile(r"\s*[-–—]*\s*(?:[\"“'‘`(\[*]|[^\W\d_a-z])")
 _NUMBERED_WORD = re.compile(r"\b([A-Z][a-z]+) (?:[A-Z]|\d\d?)[ ,'’]")
+_BLANK_LINE = re.compile(r"[^\S\n]*\n[^\S\n]*\n\s*")
 _NEIGHBOURS = 12
 
 
@@ -81,7 +82,7 @@ class Numbering:
             name = ".".join(parts_of(token.key))
             is_closed = self._key(row + 1) in (".", ")") and not self._gap(row + 1)
             label = Label(name, row, row + 1 + (is_closed and token.key[-1] != ")"))
-            if self._key(row - 1) in DIVISIONS:
+            if self._key(row - 1) in DIVISIONS and not _BLANK_LINE.fullmatch(self._gap(row)):
                 token.is_reference = token.key != "a" or self._written(row) == "A"
                 is_apart = self._starts_paragraph(row - 1) or not self._written(row - 2).islower()
                 is_titled = self._has_title(label.stop) or "\n" in self._gap(label.stop)
@@ -170,7 +171,8 @@ class Numbering:
 
     def _starts_paragraph(self, row: int) -> bool:
         gap, before = self._gap(row), self._key(row - 1)
-        is_in_mid_sentence = before in FUNCTION_WORDS and any(map(str.isalnum, gap))
+        is_unfinished = before in FUNCTION_WORDS and self._key(row - 2) != ";"
+        is_in_mid_sentence = is_unfinished and any(map(str.isalnum, gap))
         return gap.count("\n") > (before not in ".:;") and not is_in_mid_sentence
 
     def _has_title(self, row: int) -> bool:

@@ -33,6 +33,8 @@ class Pairing:
 
     def __init__(self, old: Edition, new: Edition) -> None:
         self.old, self.new = old, new
+        old.adopt(new.running)
+        new.adopt(old.running)
         self.forward: dict[int, int] = {}
         self.backward: dict[int, int] = {}
         counts = Counter(old.keys) + Counter(new.keys)
@@ -126,7 +128,7 @@ def _share_layout(source: Edition, given: list[int], target: Edition, rows: list
     """Find each piece of one side's layout among the other's words, and mark it there too."""
     if not target.words(rows) or len(given) * len(rows) > _MAX_SLIDE**3:
         return
-    keys = [target.tokens[row].key for row in rows]
+    keys = ["" if row in target.numbering.rows else target.tokens[row].key for row in rows]
     pieces = [
         [source.tokens[row].key for row in group]
         for layout, group in groupby(given, lambda row: source.tokens[row].layout)
@@ -152,11 +154,12 @@ def _share_label(source: Edition, given: list[int], target: Edition, rows: list[
 
 def _spelling(edition: Edition, rows: Sequence[int]) -> str:
     """Join words without their spaces, except where a space makes another number or a negation."""
-    keys = [edition.tokens[row].key for row in rows]
-    return "".join(
-        f" {key}" if key in NEGATIONS or (before[-1:].isdigit() and not key[0].isalpha()) else key
-        for before, key in zip(["", *keys], keys, strict=False)
-    )
+    spelling = ""
+    for token in (edition.tokens[row] for row in rows):
+        is_negation = token.key in NEGATIONS and not edition.text.startswith("-", token.end)
+        is_number = spelling[-1:].isdigit() and not token.key[0].isalpha()
+        spelling += " " * (is_negation or is_number) + token.key
+    return spelling
 
 
 def _slid(

@@ -91,11 +91,12 @@ def _marked(comparison: Comparison, numbers: dict[int, int]) -> Iterator[str]:
         kind = "number material" if change.material else "number"
         put[place].append(_break(comparison.text, place) * (change.new is None))
         put[place].append(
-            f'<span class="{kind}" id="change-{number}" title="{_escaped(change.reason)}">{number}</span>'
+            f'<span class="{kind}" id="change-{number}" title="{_escaped(change.reason)}">[{number}]</span>'
         )
         for offset, words in deletions:
             space = " " * (comparison.text[offset - 1 : offset].isalnum() and words[0].isalnum())
             put[offset].append(f"{space}<del>{_escaped(words)}</del>")
+        put[place].append("\n\n" * (change.new is None and not place))
         if change.new:
             for start, end in change.new.marks:
                 style("ins", change.new.start + start, change.new.start + end)
@@ -108,8 +109,6 @@ def _marked(comparison: Comparison, numbers: dict[int, int]) -> Iterator[str]:
     for start, end in pairwise([*cuts, cuts[-1]]):
         active.update(styles[start])
         yield from put[start]
-        if start == 0 and any(put[0]) and not active.total() and "<del>" in put[0][-1]:
-            yield " "
         piece = _escaped(comparison.text[start:end])
         for tag in +active:
             piece = f"<{tag}>{piece}</{tag.split()[0]}>"

@@ -4,7 +4,7 @@ import os
 import re
 
 from qarac.aliases import StrPath
-from qarac.comparing.changes import Changes
+from qarac.comparing.changes import Changes, material_first
 from qarac.comparing.comparison import compare_editions
 from qarac.comparing.edition import Edition
 from qarac.errors import InputError, NotFoundError, UnreadableError
@@ -27,7 +27,7 @@ def compare_stored(store: Store, old: StrPath, new: StrPath) -> Changes:
             editions.append(Edition(file, content.passages))
         except UnreadableError as error:
             raise InputError(f"{file.path} is {error}") from error
-    return Changes((one.change for one in compare_editions(*editions).revisions), notices)
+    return material_first((one.change for one in compare_editions(*editions).revisions), notices)
 
 
 def _named(store: Store, name: str) -> File:
