@@ -13,6 +13,7 @@ from qarac.comparing.numbering import name_of, parts_of
 from qarac.comparing.vocabulary import NEGATIONS
 
 _MAX_SLIDE = 60  # Tokens.
+_SCRAP_TOKENS = range(5, 80)
 _MAX_LABELS = 200  # How many labels of one name a reference is tried against.
 
 
@@ -35,6 +36,9 @@ class Pairing:
         self.old, self.new = old, new
         old.adopt(new.running)
         new.adopt(old.running)
+        self._running = " \n ".join(
+            " ".join(piece) for piece in [(), *old.running, *new.running, ()]
+        )
         self.forward: dict[int, int] = {}
         self.backward: dict[int, int] = {}
         counts = Counter(old.keys) + Counter(new.keys)
@@ -85,6 +89,8 @@ class Pairing:
         for gap in self.stretches(old, new):
             _share_layout(self.old, gap.old, self.new, gap.new)
             _share_layout(self.new, gap.new, self.old, gap.old)
+            self._excuse_scrap(self.old, gap.old)
+            self._excuse_scrap(self.new, gap.new)
             _share_label(self.old, gap.old, self.new, gap.new)
             _share_label(self.new, gap.new, self.old, gap.old)
             words = self.old.words(gap.old), self.new.words(gap.new)
@@ -102,6 +108,18 @@ class Pairing:
         words = self.old.written(old), self.new.written(new)
         is_style = any(map(str.isupper, words)) or words[0][0].isupper() == words[1][0].isupper()
         return not (is_style or self.old.starts_sentence(old) or self.new.starts_sentence(new))
+
+    def _excuse_scrap(self, edition: Edition, rows: list[int]) -> None:
+        """Mark words as layout if they are the rest of a header or footer that was broken in two."""
+        words = edition.words(rows)
+        if len(words) not in _SCRAP_TOKENS:
+            return
+        inner = (
+            row for row in edition.numbering.rows.intersection(rows) if words[0] < row < words[-1]
+        )
+        scrap = " ".join(edition.tokens[row].key for row in sorted([*words, *inner]))
+        if f" {scrap} " in self._running:
+            edition.mark_as_layout(words)
 
     def _follows_renumbering(self, old: str, new: str) -> bool:
         """Return whether two references lead to the same words, or to the same part of one clause."""
