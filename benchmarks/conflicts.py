@@ -10,7 +10,7 @@ import common
 import numpy as np
 
 import qarac
-from qarac.checking.conflicts import MIN_COSINE
+from qarac.checking.pairing import MIN_COSINE
 from qarac.inference.encoder.geometry import unit
 from qarac.lab.evaluation.bench import Bench, sentences_in, write_folder
 from qarac.lab.evaluation.contradictions import articles, planted

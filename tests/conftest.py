@@ -102,7 +102,7 @@ def tiny(tmp_path_factory):
             num_attention_heads=4,
             max_position_embeddings=130,
             pad_token_id=1,
-            type_vocab_size=1 + second,
+            type_vocab_size=0 if architecture == "deberta-v2" else 1 + second,
             initializer_range=0.2,
             **settings,
         )

@@ -2,10 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -13,13 +12,17 @@ import platformdirs
 
 from qarac.aliases import Progress, StrPath
 from qarac.answering.ask import ask, ask_each
+from qarac.answering.claims import check, check_each
 from qarac.answering.exploring import documents
 from qarac.answering.inquiry import Inquiry
 from qarac.answering.models import Models
 from qarac.answering.understanding import understand
 from qarac.checking import drafts, listing
-from qarac.checking.checking import check, checked_claim
+from qarac.checking.checking import checked_claim
 from qarac.checking.conflicts import Scan
+from qarac.checking.statements import Stated
+from qarac.comparing.changes import Changes
+from qarac.comparing.stored import compare_stored
 from qarac.errors import InputError
 from qarac.indexing import copying, indexer
 from qarac.indexing.encoders import EncoderChoice
@@ -36,9 +39,11 @@ from qarac.packs.writing import pack
 from qarac.results import (
     Answer,
     Check,
+    Checks,
     Conflict,
     Conflicts,
     DocumentAnswer,
+    DocumentCheck,
     Excerpt,
     Exploration,
     Hits,
@@ -51,6 +56,7 @@ from qarac.search import viewing
 from qarac.search.retrieval import Retrieval
 from qarac.search.scope import Within, working_of
 from qarac.store import is_url, open_store
+from qarac.store.records import File
 from qarac.summaries.choosing import Length
 from qarac.summaries.material import in_results, in_store
 from qarac.summaries.summary import Summarizer
@@ -286,11 +292,18 @@ class Index:
             within: See `Index`.
         """
         with self._retrieval(checked_claim(claim), within, None) as retrieval:
-            return check(retrieval, self._models.checking)
+            return check(retrieval, self._models)
+
+    def check_each(
+        self, claim: str, *, within: Within = None, progress: Progress = lambda done, total: None
+    ) -> list[DocumentCheck]:
+        """Check `claim` against each file alone, in order of path. See `Index` for the other arguments."""
+        with self._retrieval(checked_claim(claim), within, None) as retrieval:
+            return check_each(retrieval, self._models, progress)
 
     def check_file(
         self, path: StrPath, *, within: Within = None, progress: Progress = lambda done, total: None
-    ) -> list[Check]:
+    ) -> Checks:
         """Check each statement of a draft. Neither the draft nor a copy of it counts as evidence.
 
         Args:
@@ -301,7 +314,7 @@ class Index:
 
     def check_text(
         self, text: str, *, within: Within = None, progress: Progress = lambda done, total: None
-    ) -> list[Check]:
+    ) -> Checks:
         """Check each statement of `text`, a draft that is in no file. See `Index` for the other arguments."""
         return self._check_draft(drafts.pasted(text), within, progress)
 
@@ -311,14 +324,21 @@ class Index:
         within: Within = None,
         min_confidence: float | None = None,
         progress: Progress = lambda done, total: None,
+        on_found: Callable[[Conflict], object] = lambda conflict: None,
     ) -> Conflicts:
         """Find sentences that contradict each other. The index remembers the work for the next time.
 
         Args:
             within, progress: See `Index`. Both sentences must be in the chosen files.
             min_confidence: A threshold in place of the default. Lower finds more, and more false alarms.
+            on_found: Called with each conflict as it is found, before repeats are grouped.
         """
-        return listing.conflicts(self._store, self._scan(within), min_confidence, progress)
+        scan = self._scan(within)
+        return listing.conflicts(self._store, scan, min_confidence, progress, on_found)
+
+    def compare(self, old: StrPath, new: StrPath) -> Changes:
+        """List the changes from the indexed document `old` to `new`, each given as an id or a path."""
+        return compare_stored(self._store, old, new)
 
     def summarize(
         self,
@@ -422,11 +442,16 @@ class Index:
         answer = ask(inquiry)
         return replace(answer, notices=answer.notices + self._upgrade.notices)
 
-    def _check_draft(self, draft: drafts.Draft, within: Within, progress: Progress) -> list[Check]:
+    def _check_draft(self, draft: drafts.Draft, within: Within, progress: Progress) -> Checks:
         with self._reading() as model:
-            retrieve, checkers = partial(Retrieval.of, self._store, model), self._models.checking
+
+            def check_one(claim: Stated, files: set[File]) -> Check:
+                retrieval = Retrieval.of(self._store, model, claim.statement.whole, within=files)
+                return check(retrieval, self._models, claim)
+
+            resolver = self._models.checking.resolver
             return drafts.check_draft(
-                draft, self._store, retrieve, checkers, within=within, progress=progress
+                draft, self._store, check_one, resolver, within=within, progress=progress
             )
 
     def _scan(self, within: Within = None) -> Scan:

@@ -271,6 +271,8 @@ class Check:
         confidence: The verifier's probability (in a dispute, the weaker side's); 0 if "unknown".
         sources: The `supporting` sentences and then the `refuting` ones, each best first.
         draft: The claim's place in the draft, if it came from a file.
+        parts: If the claim has several clauses, the check of each.
+        working: How the claim's figure was computed, if it is about a table.
     """
 
     claim: str
@@ -281,6 +283,24 @@ class Check:
     refuting: tuple[Source, ...] = ()
     draft: Source | None = None
     notices: tuple[str, ...] = ()
+    parts: tuple["Check", ...] = ()
+    working: Working | None = None
+
+
+class Checks(list[Check]):
+    """A draft's checks, in order. `unchecked` has its other lines, such as headings and questions."""
+
+    def __init__(self, checks: Iterable[Check] = (), unchecked: Iterable[Source] = ()) -> None:
+        super().__init__(checks)
+        self.unchecked = tuple(unchecked)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DocumentCheck:
+    """What one file makes of a claim."""
+
+    path: str
+    check: Check
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,6 +1,7 @@
 import pytest
 
 import qarac
+from qarac.checking.parts import clauses
 
 
 @pytest.mark.parametrize(
@@ -91,3 +92,78 @@ def test_a_draft_is_no_evidence_for_itself(index, docs, write):
 def test_a_bad_claim_is_refused(examples, claim, message):
     with pytest.raises(qarac.InputError, match=message):
         examples.check(claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("Larkfield Bakery Ltd maintains the roof.", "refuted"),
+        ("Harrow Estates maintains the roof.", "supported"),
+        ("The rent is 1,850 a month.", "supported"),
+        ("The rent is 1850 a month.", "supported"),
+        ("The rent is 1850 pounds a month.", "supported"),
+        ("Driving is repaid at £0.45 a mile.", "supported"),
+        ("The insurance is £1,850 a month.", "unknown"),
+        ("The service charge is £200 a month.", "unknown"),
+        ("The shop opens at 5 pm and closes at 7 am.", "refuted"),
+    ],
+)
+def test_a_value_counts_only_for_the_same_thing(examples, claim, verdict):
+    assert examples.check(claim).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict", "rows"),
+    [
+        ("We spend £2,140 a month with Thornby Mill.", "supported", 1),
+        ("We spend £2,500 a month with Thornby Mill.", "refuted", 1),
+        ("The total monthly spend is £3,435.", "supported", 4),
+        ("The total monthly spend is £4,000.", "refuted", 4),
+    ],
+)
+def test_a_claim_about_a_table_is_computed(examples, claim, verdict, rows):
+    result = examples.check(claim)
+    assert (result.verdict, result.working.count, len(result.sources)) == (verdict, rows, rows)
+
+
+def test_one_false_part_refutes_a_claim(examples):
+    result = examples.check("The rent is £1,850 a month and the deposit is £9,000.")
+    assert [part.verdict for part in result.parts] == ["supported", "refuted"]
+    assert (result.verdict, result.sources) == ("refuted", result.parts[1].refuting)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "The tenant maintains the shop front and the outside walls of the building.",
+        "If the rent is late and the tenant has had notice, the lease ends.",
+        "The shop opens at 7 am and closes at 5 pm.",
+    ],
+)
+def test_only_independent_clauses_are_parts(claim):
+    assert list(clauses(claim)) == [(0, len(claim))]
+
+
+def test_an_item_is_read_with_its_lead_in(index, docs, write):
+    write(
+        "rules.md", "Guests must not bring:\n\n- dogs\n- glass bottles\n\nThe pool opens at noon."
+    )
+    index.add(docs)
+    result = index.check("Guests are allowed to bring glass bottles.")
+    assert (result.verdict, result.sources[0].quote) == ("refuted", "glass bottles")
+
+
+def test_every_line_of_a_draft_is_checked_or_listed(examples):
+    lines = ["Notes", "- Rent £2,000", "- Deposit: £5,550", "- Misc", "Is that right?"]
+    checks = examples.check_text("\n\n".join(lines))
+    assert [found.verdict for found in checks] == ["refuted", "supported"]
+    assert [source.line for source in checks.unchecked] == [1, 7, 9]
+
+
+def test_each_document_gets_its_own_verdict(index, docs, write):
+    write("a.txt", "The warranty lasts two years.")
+    write("b.txt", "The warranty lasts five years.")
+    write("c.txt", "The casing is made of steel.")
+    index.add(docs)
+    rows = index.check_each("The warranty lasts 24 months.")
+    assert [row.check.verdict for row in rows] == ["supported", "refuted", "unknown"]

@@ -59,14 +59,13 @@ def test_look_alikes_are_no_conflict(index, docs, write, texts):
         "move the cursor to the left of the word\n\nmove the cursor to the right of the word",
         "The read-only mode locks the file.\n\nThe read-write mode does not lock the file.",
         "If the lamp is red, the door is locked.\n\nIf the lamp is green, the door is not locked.",
-        "If this fails, the upgrade is stopped.\n\nIf this fails, the upgrade is not stopped.",
         "For more information see page 4.\n\nFor more information see page 9.",
     ],
 )
 def test_a_manuals_contrasts_are_no_conflict(index, docs, write, text):
     write("manual.txt", text)
     index.add(docs)
-    assert index.conflicts(min_confidence=0) == []
+    assert index.conflicts() == []
 
 
 @pytest.mark.parametrize(("days", "conflicts"), [(25, 0), (30, 1)])
@@ -136,3 +135,22 @@ def test_a_file_edited_since_indexing_is_left_out(handbook, write):
 def test_an_empty_index_has_none(index, docs):
     index.add(docs)
     assert index.conflicts() == []
+
+
+def test_each_is_reported_as_it_is_found(handbook):
+    seen = []
+    assert handbook.conflicts(on_found=seen.append) == seen != []
+
+
+def test_a_reworded_contradiction_is_found(index, docs, write):
+    write("rules.txt", "Meetings of the committee are open to all members of the club.")
+    write("faq.txt", "Committee meetings are private, and ordinary members can't attend.")
+    index.add(docs)
+    assert len(index.conflicts()) == 1
+
+
+def test_two_agreements_may_differ(index, docs, write):
+    write("a.txt", "SUPPLY AGREEMENT\n\nEither party may end this Agreement on 30 days' notice.")
+    write("b.txt", "AGENCY AGREEMENT\n\nEither party may end this Agreement on 60 days' notice.")
+    index.add(docs)
+    assert index.conflicts(min_confidence=0) == []

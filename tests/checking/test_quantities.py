@@ -17,6 +17,14 @@ from qarac.checking.alignment import align
         ("May 3rd, 2025", "03/05/2025"),
         ("5 pm", "17:00"),
         ("412 staff", "about 400 staff"),
+        ("45p", "£0.45"),
+        ("£1,850", "1850 pounds"),
+        ("$0.30", "30 cents"),
+        ("200 kcal", "200 calories"),
+        ("180C", "356 °F"),
+        ("14 Days", "two weeks"),
+        ("10 fl oz", "296 ML"),
+        ("2 Kg", "2,000 g"),
     ],
 )
 def test_equal_quantities_take_the_evidences_spelling(evidence, claim):
@@ -26,7 +34,14 @@ def test_equal_quantities_take_the_evidences_spelling(evidence, claim):
 
 @pytest.mark.parametrize(
     ("evidence", "claim"),
-    [("1.5 km", "150 m"), ("28 days", "25 days"), ("3 May 2025", "4 May 2025"), ("7 am", "7 pm")],
+    [
+        ("1.5 km", "150 m"),
+        ("28 days", "25 days"),
+        ("3 May 2025", "4 May 2025"),
+        ("7 am", "7 pm"),
+        ("45p", "£0.46"),
+        ("over 255", "under 255"),
+    ],
 )
 def test_different_quantities_clash(evidence, claim):
     assert align(f"It is {evidence}.", f"It is {claim}.").clashes
@@ -57,3 +72,8 @@ def test_a_quantity_that_is_given_twice_keeps_both_spellings():
 @pytest.mark.filterwarnings("error")
 def test_a_time_in_capitals_is_read_without_a_warning():
     assert not align("It shuts at 5 P.M. daily.", "It shuts at 17:00 daily.").exceeds
+
+
+def test_a_missing_unit_is_no_contradiction():
+    found = align("The rent is £1,850.", "The rent is 1850.")
+    assert (found.claim, found.clashes, found.exceeds) == ("The rent is 1,850.", False, False)

@@ -4,7 +4,7 @@ A wrong fact is far worse than a passage, and a passage is better than nothing. 
 answer that reaches its kind's threshold is given, failing that the excerpt, and failing that none.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from qarac.aliases import Progress
@@ -19,6 +19,7 @@ from qarac.arguments import checked_fraction
 from qarac.errors import InputError
 from qarac.results import Answer, DocumentAnswer, Source
 from qarac.search.retrieval import Retrieval
+from qarac.store.records import File
 
 MAX_DOCUMENTS = 2000
 
@@ -38,18 +39,27 @@ def ask_each(
     retrieval: Retrieval, models: Models, min_confidence: float | None, progress: Progress
 ) -> list[DocumentAnswer]:
     """Put one question to each document alone, and return an answer for each file."""
+    return [
+        DocumentAnswer(path=str(file.path), answer=answer)
+        for files, search in each_document(retrieval, progress)
+        for answer in [ask(Inquiry(understand(search, models), models, min_confidence))]
+        for file in files
+    ]
+
+
+def each_document(
+    retrieval: Retrieval, progress: Progress
+) -> Iterator[tuple[tuple[File, ...], Retrieval]]:
+    """Yield each document's files, with the same search in it alone, reporting progress."""
     searches = retrieval.by_document()
     if len(searches) > MAX_DOCUMENTS:
         raise InputError(
             f"There are {len(searches):,} documents, and at most {MAX_DOCUMENTS:,} can be asked in "
             "turn. Choose some with `within`."
         )
-    rows = []
-    for done, (files, search) in enumerate(searches, 1):
-        answer = ask(Inquiry(understand(search, models), models, min_confidence))
-        rows += [DocumentAnswer(path=str(file.path), answer=answer) for file in files]
+    for done, search in enumerate(searches, 1):
+        yield search
         progress(done, len(searches))
-    return rows
 
 
 def proposals(inquiry: Inquiry) -> list[Proposal]:

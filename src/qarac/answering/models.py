@@ -64,6 +64,8 @@ class Models:
         return CheckingModels(
             Judge(load_verifier(self._verifier or self._folder("verifier"), self._runtime)),
             Resolver(self._folder("pronouns"), self._runtime, threshold=PRONOUN_THRESHOLD),
+            lambda: self.reranker if self.can_rerank else None,
+            self._runtime.threads,
         )
 
     @cached_property

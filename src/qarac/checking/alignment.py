@@ -1,5 +1,6 @@
 """Compares two texts' numbers and dates exactly, so that the model only has to compare words."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -7,6 +8,8 @@ from qarac.text.amounts import Amount, amounts
 from qarac.text.moments import Moment, moments
 
 Quantity = Amount | Moment
+
+_DIGITS = re.compile(r"\d+(?:,\d{3})*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,7 @@ class Alignment:
             others in its units.
         clashes: A quantity differs from the evidence's of the same kind.
         exceeds: A quantity is not in the evidence, or is more exact than it is there.
+        has_rival: The evidence has a quantity that the claim lacks, or has one less exactly.
         is_of_another_time: Both a year and an amount differ, as two years' figures do; or each text
             is "as of" its own date.
     """
@@ -25,6 +29,7 @@ class Alignment:
     claim: str
     clashes: bool
     exceeds: bool
+    has_rival: bool
     is_of_another_time: bool
 
 
@@ -32,16 +37,18 @@ def align(evidence: str, claim: str) -> Alignment:
     given, claimed = _beside(evidence, claim), _beside(claim, evidence)
     unmatched = [fact for fact in given if not any(map(fact.agrees, claimed))]
     clashing: list[Quantity] = []
-    exceeds = False
+    exceeds = is_inexact = False
     for quantity in reversed(claimed):
         wording = None
         if agreeing := [fact for fact in given if fact.agrees(quantity)]:
             agreeing.sort(key=lambda fact: (not quantity.implies(fact), not fact.implies(quantity)))
-            exceeds |= not any(fact.implies(quantity) for fact in agreeing)
+            is_implied = any(fact.implies(quantity) for fact in agreeing)
+            is_inexact |= not is_implied
             spellings = [evidence[slice(*fact.span)] for fact in agreeing]
-            lacks_unit = _has_unit(quantity) != _has_unit(agreeing[0])
-            is_kept = lacks_unit or claim[slice(*quantity.span)] in spellings
-            wording = None if is_kept else spellings[0]
+            own = claim[slice(*quantity.span)]
+            wording = None if not is_implied or own in spellings else spellings[0]
+            if wording and _has_unit(quantity) != _has_unit(agreeing[0]):
+                wording = _with_digits_of(wording, own)
         else:
             rival = next((fact for fact in unmatched if fact.measures_as(quantity)), None)
             clashing += [quantity] * (rival is not None)
@@ -52,7 +59,20 @@ def align(evidence: str, claim: str) -> Alignment:
     has_year = any(isinstance(other, Moment) and other.has_year for other in clashing)
     has_amount = any(isinstance(other, Amount) for other in clashing)
     are_snapshots = all("as of " in text.lower() for text in (evidence, claim))
-    return Alignment(claim, bool(clashing), exceeds, has_year and (has_amount or are_snapshots))
+    is_of_another_time = has_year and (has_amount or are_snapshots)
+    return Alignment(
+        claim,
+        bool(clashing),
+        exceeds or is_inexact,
+        bool(unmatched or is_inexact),
+        is_of_another_time,
+    )
+
+
+def _with_digits_of(model: str, text: str) -> str:
+    """Group a number's digits as another text does, and leave its unit, or its lack of one, alone."""
+    spellings = {digits.replace(",", ""): digits for digits in _DIGITS.findall(model)}
+    return _DIGITS.sub(lambda digits: spellings.get(digits[0].replace(",", ""), digits[0]), text)
 
 
 def _has_unit(quantity: Quantity) -> bool:

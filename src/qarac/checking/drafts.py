@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qarac.aliases import Progress
-from qarac.checking.checking import CheckingModels, check
-from qarac.checking.statements import links_in, opening_subject, statements
+from qarac.checking.checking import MAX_CLAIM_CHARACTERS
+from qarac.checking.statements import Stated, links_in, statements_of
 from qarac.documents import FORMATS, Document, parse, read
 from qarac.errors import InputError, UnreadableError
 from qarac.indexing.passages import split
 from qarac.indexing.survey import digest, digest_of
-from qarac.results import Check
+from qarac.inference.resolver import Resolver
+from qarac.results import Check, Checks
 from qarac.search.evidence import Evidence
-from qarac.search.retrieval import Retrieval
 from qarac.search.scope import Within, select
 from qarac.store.protocol import Store
 from qarac.store.records import File
@@ -52,31 +52,34 @@ def pasted(text: str) -> Draft:
 def check_draft(
     draft: Draft,
     store: Store,
-    retrieve: Callable[..., Retrieval],
-    models: CheckingModels,
+    check: Callable[[Stated, set[File]], Check],
+    resolver: Resolver,
     *,
     within: Within,
     progress: Progress,
-) -> list[Check]:
-    """Check each statement. Call it inside `store.reading()`. `retrieve` takes a query and `within`."""
-    passages = split(draft.document)
+) -> Checks:
+    """Check each statement. Call it inside `store.reading()`. `check` takes one, and the files to use."""
+    passages, place = split(draft.document), (File(draft.path, "."),)
     if (count := sum(len(passage.sentences) for passage in passages)) > MAX_STATEMENTS:
         raise InputError(f"The draft has {count:,} sentences, and the limit is {MAX_STATEMENTS:,}")
 
-    subject, place = opening_subject(draft.path.stem, passages), (File(draft.path, "."),)
-    claims = [
-        row
-        for passage, links in zip(passages, links_in(models.resolver, passages), strict=True)
-        for row in statements(Evidence(passage, place), subject, links)
-    ]
+    found = statements_of(passages, place, links_in(resolver, passages))
+    claims = {
+        row.sentence: row for row in found if len(row.statement.whole) <= MAX_CLAIM_CHARACTERS
+    }
     files = store.files()
     copies = {file.digest for file in files if file.path == draft.path} | draft.digests
     chosen = files if within is None else select(files, within)
     others = {file for file in chosen if file.digest not in copies}
     checks = []
-    for done, claim in enumerate(claims):
+    for done, claim in enumerate(claims.values()):
         progress(done, len(claims))
-        result = check(retrieve(claim.statement.text, within=others), models, claim)
-        checks.append(replace(result, draft=claim.sources[0]))
+        checks.append(replace(check(claim, others), draft=claim.sources[0]))
     progress(len(claims), len(claims))
-    return checks
+    unchecked = (
+        Evidence(passage, place).cite([sentence])[0]
+        for passage in passages
+        for sentence in passage.sentences
+        if sentence not in claims
+    )
+    return Checks(checks, unchecked)

@@ -9,6 +9,9 @@ from qarac.checking.parties import Party, in_terms_of
 from qarac.inference import Entailment, Verifier
 from qarac.inference.verifier import LABELS, load_verifier
 
+# The support that outweighs a figure which the evidence seems to lack, as "50%" does beside "half".
+_MIN_UNMATCHED = 0.9
+
 
 @dataclass(frozen=True, slots=True)
 class Statement:
@@ -72,7 +75,10 @@ def as_read(evidence: Statement, claim: Statement) -> tuple[tuple[str, str], Ali
 
 
 def _judgement(found: Entailment, alignment: Alignment) -> Judgement:
-    """Correct the verifier by the alignment: a restatement whose numbers differ is refuted."""
+    """Correct the verifier by the alignment.
+
+    Values that differ refute a claim only so far as the verifier finds both texts to be about one thing.
+    """
     refutes = found.contradiction * found.same_matter
     supports = found.entailment * found.same_matter
     label = max(LABELS, key=found._asdict().__getitem__)
@@ -80,4 +86,5 @@ def _judgement(found: Entailment, alignment: Alignment) -> Judgement:
         return Judgement(0.0, 0.0, label)
     if alignment.clashes:
         return Judgement(0.0, refutes + supports, label)
-    return Judgement(0.0 if alignment.exceeds else supports, refutes, label)
+    is_doubted = alignment.exceeds and (alignment.has_rival or supports < _MIN_UNMATCHED)
+    return Judgement(0.0 if is_doubted else supports, refutes, label)

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from qarac.aliases import Progress
 from qarac.arguments import checked_fraction
-from qarac.checking.conflicts import THRESHOLD, Pair, Scan
+from qarac.checking.conflicts import THRESHOLD, Scan
 from qarac.checking.memo import no_progress
+from qarac.checking.pairing import Pair
 from qarac.errors import NotFoundError
 from qarac.results import Conflict, Conflicts
 from qarac.store.protocol import Store
@@ -17,12 +18,20 @@ DISMISSED = "dismissed"
 
 
 def conflicts(
-    store: Store, scan: Scan, min_confidence: float | None, progress: Progress
+    store: Store,
+    scan: Scan,
+    min_confidence: float | None,
+    progress: Progress,
+    on_found: Callable[[Conflict], object],
 ) -> Conflicts:
     threshold = THRESHOLD if min_confidence is None else min_confidence
     checked_fraction("minimum confidence", threshold)
-    found = [_conflict(*row) for row in scan.contradictions(progress) if row[0] >= threshold]
-    dismissed = _dismissed(store)
+    found, dismissed = [], _dismissed(store)
+    for confidence, pair in scan.contradictions(progress):
+        if confidence >= threshold:
+            found.append(conflict := _conflict(confidence, pair))
+            if conflict.id not in dismissed:
+                on_found(conflict)
     shown = _grouped(conflict for conflict in found if conflict.id not in dismissed)
     hidden = _grouped(conflict for conflict in found if conflict.id in dismissed)
     return Conflicts(shown, scan.notices, len(hidden))

@@ -18,6 +18,7 @@ _DEFINITIONS = (
     ),
     re.compile(rf"\b(?P<term>{ROLE}): *(?P<name>{NAME})"),
 )
+_NO_PARTY = re.compile(r"(?i)\b(?:date|term|period|agreement|contract|lease)$")
 
 
 class Party(NamedTuple):
@@ -29,7 +30,8 @@ def defined_parties(text: str) -> tuple[Party, ...]:
     """Find the names for which a document's opening defines a term, as in `Acme Inc. ("Licensor")`."""
     opening = re.sub(r"(?<!\n)\n(?!\n|\w+:)", " ", text[:_OPENING_LENGTH])
     found = (match for form in _DEFINITIONS for match in form.finditer(opening))
-    return tuple(dict.fromkeys(Party(match["name"], match["term"]) for match in found))
+    parties = dict.fromkeys(Party(match["name"], match["term"]) for match in found)
+    return tuple(one for one in parties if len(one.name) > 2 and not _NO_PARTY.search(one.term))
 
 
 def in_terms_of(parties: Sequence[Party], evidence: str, claim: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from qarac.checking.judge import Statement
 from qarac.checking.lists import REACH, lead_ins
@@ -23,24 +23,39 @@ _NUMBERING = re.compile(
 _EXHIBIT = re.compile(r"(?i)[\d ]*(?:exhibit|ex-) ?[\d.]+")
 _LIST_NUMBER = re.compile(r"^\(?\d{1,3}[.)] ")  # It would be compared as an amount.
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_CODE = re.compile(r"[{}=|\\<>]|\.{4}|(?:\. ){3}|\w\(\)")
+_CODE = re.compile(r"[{}=|\\<>]|\.{4}|(?:\. ){3}")
 _ENDING = re.compile(r"[.!;][\"'”’)\]]*(?:\[[^]]*\])*$")
 _MIN_WORDS = 3
+_MIN_LEAD_IN_WORDS = 15  # The opening of a list this long says something of its own.
 _MIN_CLAUSE_WORDS = 5  # A line this long states something even without a full stop.
 
 
 @dataclass(frozen=True, slots=True)
 class Stated:
-    """A statement, with its subject and its place in a document."""
+    """A statement, with its subject and its place in a document. It may run on to the sentence `last`."""
 
     statement: Statement
     subject: Subject
     evidence: Evidence
     sentence: Quotable
+    last: Quotable | None = None
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return self.evidence.cite([self.sentence])
+        return self.evidence.cite([self.sentence, self.last or self.sentence])
+
+    def widened(self, others: Sequence["Stated"]) -> "Stated":
+        """Join this statement with those of the others that are next to it in its passage."""
+        own = [row for row in others if row.evidence is self.evidence]
+        first, *rest = own[max(0, own.index(self) - 1) : own.index(self) + 2]
+        text = " ".join(row.statement.text for row in (first, *rest))
+        statement = replace(first.statement, text=text)
+        return replace(first, statement=statement, last=rest[-1].sentence if rest else None)
+
+    @property
+    def work(self) -> object:
+        """What is equal for two statements of one document, or of two pages of one manual."""
+        return self.subject.work or self.evidence.files
 
     def is_apart_from(self, other: "Stated") -> bool:
         """Whether the subjects differ. A period that both sentences name overrides their documents'."""
@@ -115,16 +130,20 @@ def stored_statements(store: Store, evidence: Evidence, links: Sequence[Link]) -
 def is_statement(passage: Passage, sentence: Quotable, *, has_lead_in: bool = False) -> bool:
     """Whether a sentence can be true or false, as headings, questions, code and lead-ins to lists can't."""
     text = " ".join(passage.between(sentence.start, sentence.end).split())
+    if sentence.kind is Kind.CODE:
+        return False
     if sentence.place.row is not None:
         return bool(_WORD.search(text))
     words = _WORD.findall(text)
     length = len(words) + bool(re.search(r"\d", text))
-    is_clause = has_lead_in or sentence.kind is Kind.ITEM or length >= _MIN_CLAUSE_WORDS
+    is_item = sentence.kind is Kind.ITEM
+    is_clause = has_lead_in or is_item or length >= _MIN_CLAUSE_WORDS
     return (
         text != " ".join((sentence.place.heading or "").split())
-        and not text.endswith(("?", ":"))
+        and not text.endswith("?")
+        and (not text.endswith(":") or length >= _MIN_LEAD_IN_WORDS)
         and len(_CODE.findall(text)) < 2
-        and length >= _MIN_WORDS - (": " in text) - 2 * has_lead_in
+        and length >= _MIN_WORDS - (is_item or ": " in text) - 2 * has_lead_in
         and 2 * len("".join(words)) > len(text) - 16
         and bool(_ENDING.search(text) or ": " in text or is_clause)
     )

@@ -8,6 +8,10 @@ from qarac.checking.parties import NAME, ROLE, Party, defined_parties
 _OPENING_LENGTH = 800  # Characters in which a document says what it is.
 _PERIOD = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d)|(?<![A-Za-z])[QH][1-4](?!\d)")
 _REPORTED = re.compile(r"(?i)\b(?:year end(?:ed|ing)|(?:fiscal|financial) year)[^.\n]{1,24}")
+_AGREEMENT = re.compile(
+    r"(?i:\bthis\s+(?:\w+\s+){0,3}(?:agreement|contract|lease)\b)|\bAGREEMENT\b|\bWHEREAS\b"
+)
+_WORK = re.compile(r" [-–—|·] ([^-–—|·]+ [^-–—|·]+)$")
 _PARTIES = (
     re.compile(rf"(?m)\b{ROLE}s?(?:: *|, | is )(?:(?:Mr|Mrs|Ms|Dr)\. )?({NAME})"),
     re.compile(rf"({NAME}),? \(\W?(?i:the )?\W?{ROLE}\W?\)"),
@@ -30,14 +34,26 @@ class Subject:
         period: The years and quarters in its name, title or heading.
         parties: The people, firms and premises that its opening names by their role.
         terms: The parties for which it defines a term.
+        is_agreement: It calls itself one. Its terms then bind only its own parties.
+        work: The manual or site of which it is a page, if its title ends with that one's name.
     """
 
     period: frozenset[str] = frozenset()
     parties: tuple[str, ...] = ()
     terms: tuple[Party, ...] = ()
+    is_agreement: bool = False
+    work: str = ""
 
     def under(self, heading: str | None) -> "Subject":
         return replace(self, period=periods(heading or "") or self.period)
+
+    def is_another_agreement(self, other: "Subject") -> bool:
+        """Whether both are agreements, and aren't known to be between the same two parties."""
+        mine, theirs = (
+            {name.casefold() for name in (*side.parties, *(one.name for one in side.terms))}
+            for side in (self, other)
+        )
+        return self.is_agreement and other.is_agreement and len(mine & theirs) < 2
 
     def is_apart_from(self, other: "Subject") -> bool:
         mine, theirs = (set(map(str.casefold, subject.parties)) for subject in (self, other))
@@ -51,7 +67,11 @@ def subject_of(name: str, title: str, text: str) -> Subject:
     matches = (match for form in _PARTIES for match in form.finditer(opening))
     parties = dict.fromkeys(party for match in matches for party in match.groups() if party)
     period = periods(title) or periods(name) or periods(reported)
-    return Subject(period, tuple(parties), defined_parties(text))
+    work = _WORK.search(title)
+    is_agreement = bool(_AGREEMENT.search(text))
+    return Subject(
+        period, tuple(parties), defined_parties(text), is_agreement, work[1] if work else ""
+    )
 
 
 def periods(text: str) -> frozenset[str]:

@@ -16,7 +16,9 @@ from qarac.inference.runtime.options import Runtime
 from qarac.inference.runtime.probabilities import sigmoid, softmax
 from qarac.inference.runtime.trained import Trained, locate
 
-DEFAULT = "verifier-1"
+DEFAULT = "judge-1"
+SMALL = "verifier-1"
+"""The weaker and smaller one that a pack holds."""
 LABELS = ("contradiction", "entailment", "neutral")
 """The order of a trained verifier's first three logits. One on RoBERTa has a fourth, for `same_matter`."""
 

@@ -65,7 +65,7 @@ class Packer:
             folders["reader"] = reader.SMALL
         if fit.can_check:
             folders |= {
-                "verifier": trained.SHIPPED / verifier.DEFAULT,
+                "verifier": trained.SHIPPED / verifier.SMALL,
                 "pronouns": resolver.DEFAULT,
                 "splicer": splicer.DEFAULT,
                 "steps": extraction.DEFAULT,

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from qarac.checking.checking import MAX_CLAIM_CHARACTERS
 from qarac.comparing.changes import Change
 from qarac.reasoning.conclusions import MAX_PREMISE_CHARACTERS
-from qarac.results import Conflict, Hit
+from qarac.results import Check, Conflict, Hit, Source
 from qarac.search.query import MAX_QUERY_CHARACTERS
 from qarac.search.retrieval import MAX_HITS
 from qarac.summaries.choosing import MAX_SENTENCES, MAX_WORDS
@@ -104,6 +104,12 @@ class ConflictList:
 class ChangeList:
     changes: list[Change]
     notices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class DraftReview:
+    checks: list[Check]
+    unchecked: tuple[Source, ...]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from qarac.results import Answer, Check, Conclusion, Excerpt, Exploration, Statu
 from qarac.server import messages
 from qarac.server.activity import Activity
 from qarac.server.lanes import Lane
-from qarac.server.messages import ChangeList, ConflictList, HitList, Work
+from qarac.server.messages import ChangeList, ConflictList, DraftReview, HitList, Work
 from qarac.server.replies import Reply
 
 MAX_WAITING = 64
@@ -76,6 +76,17 @@ def reviews(index: qarac.Index, activity: Activity) -> APIRouter:
         def work() -> Reply:
             with activity.doing("checking") as progress:
                 return Reply(index.check_text(**body.model_dump(), progress=progress))
+
+        return await lane.run(work)
+
+    @router.post("/review-draft", response_model=DraftReview)
+    async def review_draft(body: messages.CheckDraft) -> Reply:
+        """Do as `/check-draft` does, and also list the lines that were not checked."""
+
+        def work() -> Reply:
+            with activity.doing("checking") as progress:
+                checks = index.check_text(**body.model_dump(), progress=progress)
+            return Reply(DraftReview(checks, checks.unchecked))
 
         return await lane.run(work)
 

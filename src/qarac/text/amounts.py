@@ -10,7 +10,7 @@ from qarac.text.units import WRITTEN, converted, unit_named
 
 _HEDGES = {
     "about": "about|around|approximately|approx\\.|roughly|nearly|almost|some|circa|an estimated|~",
-    "over": "over|more than|above|in excess of",
+    "over": "over|more than|greater than|above|in excess of",
     "under": "under|less than|fewer than|below",
 }
 _CURRENCIES = {"$": "USD", "US$": "USD", "£": "GBP", "€": "EUR", "¥": "JPY", "₹": "INR"}
@@ -57,6 +57,8 @@ class Amount:
         if not isinstance(other, Amount) or (value := self._in_my_unit(other.value, other)) is None:
             return False
         gap = self.value - value
+        if {self.hedge, other.hedge} == {"over", "under"}:
+            return False
         if other.hedge in ("over", "under") and other.hedge != self.hedge:
             return gap > 0 if other.hedge == "over" else gap < 0
         size = max(abs(self.value), abs(value))

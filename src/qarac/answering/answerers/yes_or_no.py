@@ -8,10 +8,11 @@ from functools import partial
 
 from qarac.answering.confidence import Signals
 from qarac.answering.inquiry import Inquiry, Proposal
-from qarac.checking.checking import THRESHOLD, Finding, findings_in, sides
+from qarac.checking.checking import Finding, findings_in, sides
 from qarac.results import Answer, Source
 from qarac.text.questions import is_personal, is_polar
 
+_THRESHOLD = 0.5
 _MAX_PASSAGES = 3
 _MIN_PROBABILITY = 0.1
 _CONDITION = re.compile(r"(?i)\b(?:if|unless|except|only|provided|but|however|subject to)\b")
@@ -25,14 +26,14 @@ def propose(inquiry: Inquiry) -> Iterator[Proposal]:
     best = inquiry.shortlist[:_MAX_PASSAGES]
     likely = [prospect.evidence for prospect in best if prospect.probability >= _MIN_PROBABILITY]
     found = findings_in(question.retrieval, likely, inquiry.models.checking, question.text)
-    threshold = min(THRESHOLD, inquiry.threshold("yes_no"))
+    threshold = min(_THRESHOLD, inquiry.threshold("yes_no"))
     proposals = [
         Proposal(
             "yes_no",
             Answer(text=text, confidence=0.0, kind="yes_no", sources=side.sources),
             _signals(inquiry, found, side.sources[0], side.confidence, text),
         )
-        for text, side in zip(("yes", "no"), sides(found, threshold), strict=True)
+        for text, side in zip(("yes", "no"), sides(found, threshold, threshold), strict=True)
         if side.sources
     ]
     for proposal in proposals:

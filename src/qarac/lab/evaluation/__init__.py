@@ -5,7 +5,7 @@ from collections.abc import Callable
 from qarac.aliases import StrPath, TaskProgress
 from qarac.errors import InputError
 from qarac.inference.encoder.model import Model, load
-from qarac.lab.evaluation import collections, everyday, languages
+from qarac.lab.evaluation import collections, everyday, languages, verdicts
 from qarac.lab.evaluation.answers import score_answers, score_declining, score_search
 from qarac.lab.evaluation.bench import Bench, Figures, data_folder
 from qarac.lab.evaluation.calibration import fit_calibration
@@ -13,6 +13,7 @@ from qarac.lab.evaluation.claims import score_entailment, score_unknowns, score_
 from qarac.lab.evaluation.conclusions import score_conclusions, score_two_steps
 from qarac.lab.evaluation.contradictions import score_conflicts, score_disputes
 from qarac.lab.evaluation.coreference import score_gap
+from qarac.lab.evaluation.editions import score_editions
 from qarac.lab.evaluation.files import score_files
 from qarac.lab.evaluation.howto.actions import score_steps
 from qarac.lab.evaluation.objectives import score_model
@@ -54,7 +55,15 @@ EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
     ),
     "scifact": ("Search on SciFact", lambda bench: score_search(bench, collections.scifact(bench))),
     "documents": ("Answers and their places, on real files of many formats", score_files),
+    "claims": ("Verdicts of `check` on real manuals and contracts", verdicts.score_claims),
+    "contractnli": ("The same, on non-disclosure agreements", verdicts.score_contractnli),
+    "disagreements": ("Reworded contradictions of real documents", verdicts.score_disagreements),
+    "alarms": (
+        "Conflicts that are listed in untouched manuals and contracts",
+        verdicts.score_alarms,
+    ),
     "conflicts": ("False alarms and planted contradictions in Wikipedia articles", score_conflicts),
+    "editions": ("`compare` on contracts with generated edits and new layouts", score_editions),
     "multinli": ("The verifier on MultiNLI", score_entailment),
     "disputes": ("Whether `check` opposes sentences that the documents hold", score_disputes),
     "scifact-claims": ("Verdicts of `check` on SciFact", score_verdicts),

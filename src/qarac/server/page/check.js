@@ -45,13 +45,15 @@ async function claim(text) {
 }
 
 async function draft(text) {
-  const results = await recall("check-draft", { text });
+  const { checks: results, unchecked } = await recall("review-draft", { text });
   if (!results.length) return empty("No statements to check", "Headings, questions and code are passed over.");
   const groups = Object.groupBy(results, (result) => result.verdict);
   const summary = Object.keys(VERDICTS).filter((kind) => groups[kind])
     .map((kind) => `${groups[kind].length} ${kind}`).join(", ");
   announce(summary);
-  return [notices(results.flatMap((result) => result.notices)), h("p.label", summary), results.map(verdict)];
+  return [notices(results.flatMap((result) => result.notices)), h("p.label", summary), results.map(verdict),
+    unchecked.length > 0 && h("section", h("h2.label", "Not checked"),
+      h("ul", unchecked.map(({ quote }) => h("li", { dir: "auto" }, quote))))];
 }
 
 const silence = ({ notices }) => !notices.length && "Your documents don't say.";

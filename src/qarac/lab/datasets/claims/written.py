@@ -23,6 +23,7 @@ from qarac.text.words import content_stems
 
 _LABELS = {"supported": "entailment", "refuted": "contradiction", "unknown": "neutral"}
 _MAX_CHARACTERS = 260  # Of a look-alike. Longer ones teach no more, and cost much more.
+_TERSE_WORDS = 10
 _MAX_STATEMENTS = 120  # Of each file, among which look-alikes are sought.
 
 
@@ -88,7 +89,8 @@ def _rows(
     widens = rng.random() < 0.12
     run = found[max(0, at - widens) : at + len(case.evidence)]
     evidence = replace(run[0], text=" ".join(statement.text for statement in run))
-    yield as_row(evidence, claim, label, "written")
+    is_terse = len(case.claim.split()) <= _TERSE_WORDS and case.corpus == "invented"
+    yield as_row(evidence, claim, label, "terse" if is_terse else "written")
     if not is_asked and len(case.evidence) == 1 and rng.random() < 0.3:
         back = label if label == "contradiction" else "consistent"
         yield as_row(noted, found[at], back, "reversed")
