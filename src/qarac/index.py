@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -26,7 +26,7 @@ from qarac.comparing.stored import compare_stored
 from qarac.errors import InputError
 from qarac.indexing import copying, indexer
 from qarac.indexing.encoders import EncoderChoice
-from qarac.indexing.reports import status
+from qarac.indexing.reports import listed_files, status
 from qarac.indexing.tuning import TUNING
 from qarac.indexing.upgrade import Upgrade
 from qarac.inference import Encoder, Reader, Reranker, Verifier
@@ -47,17 +47,22 @@ from qarac.results import (
     Excerpt,
     Exploration,
     Hits,
+    ListedFile,
     Packing,
     Report,
     Status,
     Summary,
+    TableView,
 )
+from qarac.reviewing.grid import OnCell, Review
+from qarac.reviewing.review import review
 from qarac.search import viewing
 from qarac.search.retrieval import Retrieval
 from qarac.search.scope import Within, working_of
 from qarac.store import is_url, open_store
 from qarac.store.records import File
 from qarac.summaries.choosing import Length
+from qarac.summaries.kinds import load_kind
 from qarac.summaries.material import in_results, in_store
 from qarac.summaries.summary import Summarizer
 from qarac.summaries.writing import Writer
@@ -178,6 +183,10 @@ class Index:
         """Report what the index holds, and what it had to leave out."""
         return status(self._store)
 
+    def documents(self) -> list[ListedFile]:
+        """List every file that the index has seen, with its state, in order of path."""
+        return listed_files(self._store)
+
     def text(self, path: StrPath) -> str:
         """Return the text of the indexed file at `path`. A source's `start` and `end` are offsets in it."""
         return viewing.text_of(self._store, path)
@@ -190,6 +199,10 @@ class Index:
             start, end: Offsets in its text, which are widened to whole passages. The default is all of it.
         """
         return viewing.excerpt(self._store, id, start, end)
+
+    def tables(self, id: str, offset: int = 0, limit: int = viewing.TABLE_ROWS) -> list[TableView]:
+        """Return the tables of the document `id`, each with at most `limit` rows from row `offset` on."""
+        return viewing.tables(self._store, id, offset, limit)
 
     def page_image(self, id: str, page: int, start: int = 0, end: int = 0) -> bytes:
         """Draw a page of an indexed PDF as a PNG.
@@ -284,6 +297,30 @@ class Index:
         with self._retrieval(question, within, keyword_weight) as retrieval:
             return ask_each(retrieval, self._models, min_confidence, progress)
 
+    def review(
+        self,
+        questions: str | Iterable[str] = (),
+        *,
+        kind: StrPath | None = None,
+        within: Within = None,
+        progress: Progress = lambda done, total: None,
+        on_cell: OnCell = lambda path, question, cell: None,
+    ) -> Review:
+        """Put each question to each file alone, and return a grid with a row for each file.
+
+        Args:
+            questions: The columns, in plain words.
+            kind: A list whose questions come first: "contract", "report", "paper", "minutes" or a
+                TOML file.
+            within, progress: See `Index`.
+            on_cell: Called with a file's path, a question and their cell, as each is filled.
+        """
+        self._upgrade.attempt()
+        with self._reading() as model:
+            return review(
+                self._store, model, self._models, questions, kind, within, progress, on_cell
+            )
+
     def check(self, claim: str, *, within: Within = None) -> Check:
         """Tell whether the documents support a claim, refute it, do both or don't say.
 
@@ -347,6 +384,7 @@ class Index:
         within: Within = None,
         sentences: int | None = None,
         words: int | None = None,
+        kind: StrPath | None = None,
         writer: Writer | None = None,
         keep_unsupported: bool = False,
         progress: Progress = lambda done, total: None,
@@ -355,26 +393,27 @@ class Index:
 
         Args:
             question: Summarize only what a search for this finds.
-            sentences, words, writer, keep_unsupported: As for `qarac.summarize`.
+            sentences, words, kind, writer, keep_unsupported: As for `qarac.summarize`.
             within, progress: See `Index`.
         """
-        length = Length(sentences, words)
+        length, chosen = Length(sentences, words), load_kind(kind) if kind else None
         with self._reading() as model:
             material = (
                 in_store(self._store, within)
                 if question is None
                 else in_results(Retrieval.of(self._store, model, question, within=within))
             )
-        summarizer = Summarizer(model, lambda: self._models.checking.judge)
-        return summarizer.summary(material, length, writer, keep_unsupported, progress)
+        models = self._models
+        summarizer = Summarizer(model, lambda: models.checking.judge, models.optional_reranker)
+        return summarizer.summary(material, length, writer, keep_unsupported, progress, chosen)
 
     def dismiss(self, *conflicts: Conflict | str) -> None:
         """Stop listing these `conflicts`, given as objects or ids, while both their sentences stand."""
         listing.dismiss(self._store, self._scan, conflicts)
 
-    def restore_dismissed(self) -> None:
-        """List every dismissed conflict again."""
-        listing.restore(self._store)
+    def restore_dismissed(self, *ids: Conflict | str) -> None:
+        """List dismissed conflicts again: those with these `ids`, or these objects, and else all."""
+        listing.restore(self._store, self._scan, ids)
 
     def pack(
         self, output: StrPath, budget: int | str, *, progress: Progress = lambda done, total: None

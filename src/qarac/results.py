@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 AnswerKind = Literal["fact", "excerpt", "yes_no", "table", "steps", "inferred"]
+FileState = Literal["indexed", "partial", "skipped", "changed"]
 Verdict = Literal["supported", "refuted", "disputed", "unknown"]
 
 
@@ -263,6 +264,44 @@ class Excerpt:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class ListedFile:
+    """A file that the index has seen.
+
+    Attributes:
+        id: As in `Source.document`.
+        name: The shortest end of `path` that no other file has.
+        state: "indexed"; "partial", with something left out; "skipped"; or "changed" since indexing.
+        reason: What was left out, or why the file was skipped or is out of date.
+    """
+
+    id: str
+    path: str
+    name: str
+    state: FileState
+    reason: str | None = None
+    is_sheet: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TableRow:
+    """A row's cells as the file shows them, and its offsets in the document's text."""
+
+    start: int
+    end: int
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TableView:
+    """A run of a table's `rows`, of which there are `total`. An unnamed column's header is empty."""
+
+    title: str
+    headers: tuple[str, ...]
+    rows: tuple[TableRow, ...]
+    total: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Check:
     """What the documents make of a claim.
 
@@ -323,14 +362,19 @@ class Conflict:
 
 
 class Conflicts(list[Conflict]):
-    """Conflicts, best first, with `notices` as for `Hits`. `dismissed` counts those left out."""
+    """Conflicts, best first, with `notices` as for `Hits`. `dismissed` counts those in `hidden`."""
 
     def __init__(
-        self, conflicts: Iterable[Conflict] = (), notices: Iterable[str] = (), dismissed: int = 0
+        self,
+        conflicts: Iterable[Conflict] = (),
+        notices: Iterable[str] = (),
+        dismissed: int = 0,
+        hidden: Iterable[Conflict] = (),
     ) -> None:
         super().__init__(conflicts)
         self.notices = tuple(notices)
         self.dismissed = dismissed
+        self.hidden = tuple(hidden)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -343,24 +387,37 @@ class Conclusion:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SummarySentence:
-    """A quoted or written sentence with its `sources`: the nearest ones, if it isn't `supported`."""
+    """A quoted or written sentence with its `sources`: the nearest ones, if it isn't `supported`.
+
+    Attributes:
+        label: Its subject or its section. In an overview of several documents, its file's name.
+        group: In an overview, the subject under which its document is listed.
+    """
 
     text: str
     sources: tuple[Source, ...]
     supported: bool = True
+    label: str = ""
+    group: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Summary:
     """The main points of some documents.
 
-    `text` joins the `sentences`, or is None without any. `dropped` has written ones that lacked support.
+    Attributes:
+        text: The `sentences` joined, or None without any.
+        dropped: The written sentences that lacked support.
+        kind: What one document was taken to be, such as "contract", "table" or "general".
+        left_out: The paths of the documents for which an overview had no room.
     """
 
     text: str | None
     sentences: tuple[SummarySentence, ...] = ()
     dropped: tuple[SummarySentence, ...] = ()
     notices: tuple[str, ...] = ()
+    kind: str | None = None
+    left_out: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

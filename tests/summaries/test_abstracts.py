@@ -44,12 +44,13 @@ def test_an_unsupported_sentence_is_dropped_or_marked(write, false):
     assert [sentence.supported for sentence in marked.sentences] == [True, False]
 
 
-def test_a_long_document_is_read_whole_in_pieces(write):
+def test_the_writer_is_given_the_chosen_points_in_pieces(write):
     text = " ".join(f"The crate number {n} holds apples." for n in range(200))
-    writer = Scripted("The crate number 3 holds apples.")
-    qarac.summarize(write("crates.txt", text), writer=writer)
-    assert " ".join(writer.read) == text
+    path, writer = write("crates.txt", text), Scripted("The crate number 3 holds apples.")
+    summary = qarac.summarize(path, sentences=20, writer=writer)
+    assert " ".join(writer.read) == qarac.summarize(path, sentences=40).text
     assert max(map(writer.count, writer.read)) <= writer.limit
+    assert [sentence.label for sentence in summary.sentences] == ["crates"]
 
 
 def test_what_could_not_be_checked_is_not_written(write):

@@ -47,6 +47,7 @@ def test_a_folder_gives_each_document_a_turn_and_copies_count_once(write, docs):
     summary = qarac.summarize(docs, sentences=2)
 
     assert [len(sentence.sources) for sentence in summary.sentences] == [2, 1]
+    assert [sentence.label for sentence in summary.sentences] == ["a.md", "b.txt"]
     assert "empty.txt: empty file" in summary.notices[0]
 
 

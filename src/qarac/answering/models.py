@@ -64,7 +64,7 @@ class Models:
         return CheckingModels(
             Judge(load_verifier(self._verifier or self._folder("verifier"), self._runtime)),
             Resolver(self._folder("pronouns"), self._runtime, threshold=PRONOUN_THRESHOLD),
-            lambda: self.reranker if self.can_rerank else None,
+            self.optional_reranker,
             self._runtime.threads,
         )
 
@@ -85,6 +85,9 @@ class Models:
             with suppress(QaracError):  # A later question may need these, with no network.
                 _ = Checkpoint(READER).folder, Checkpoint(ENTAILMENT).folder
         return reranker
+
+    def optional_reranker(self) -> Reranker | None:
+        return self.reranker if self.can_rerank else None
 
     def _folder(self, role: str) -> Path | None:
         if self._packed is None or role in self._packed:

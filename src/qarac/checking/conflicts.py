@@ -124,7 +124,7 @@ class Scan:
         return list(map(float, self._logits.results(pairs, scored, progress)))
 
     def _judged(self, pairs: Sequence[Pair]) -> Iterator[tuple[float, Pair]]:
-        """Judge with the longer statement as the evidence and then, if it may be opposed, the other way round.
+        """Judge with the longer statement as the evidence and then, if need be, the other way round.
 
         Any two documents' titles look a little like two subjects. So where the wording is close, and
         one direction is sure in context, the bare sentences decide.

@@ -1,5 +1,6 @@
 """Which pairs of statements are worth the judge's time."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
@@ -13,6 +14,7 @@ MIN_RELEVANCE = -0.5  # The reranker's logit, with the shorter sentence as its q
 
 # One work's sentences are all alike, and a writer who sets two side by side means the contrast.
 _MIN_COSINE_IN_WORK, _MIN_COSINE_IN_PASSAGE = 0.65, 0.72
+_REFERS_BACK = re.compile(r"(?:This|That|It) \w+s ")  # Each is about whatever comes before it.
 _MAX_NEIGHBOURS = 24
 _MAX_RERANKED = {True: 1, False: 3}  # Of a statement's neighbours, by whether they are in its work.
 _MAX_PLACES = 30  # Of one wording's places, those that are paired.
@@ -70,7 +72,8 @@ def _are_comparable(first: Stated, second: Stated, cosine: float) -> bool:
     if first.work == second.work:
         are_rows = first.sentence.place.row is not None and second.sentence.place.row is not None
         least = _MIN_COSINE_IN_PASSAGE if first.evidence is second.evidence else _MIN_COSINE_IN_WORK
-        if are_rows or cosine < least:
+        refer_back = all(_REFERS_BACK.match(one.statement.text) for one in (first, second))
+        if are_rows or refer_back or cosine < least:
             return False
     elif first.subject.is_another_agreement(second.subject):
         return False

@@ -1,5 +1,6 @@
 """The `summarize` command."""
 
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,12 +24,20 @@ def summarize(
         str | None, Option("--question", "-q", help="Summarise only the results of this question.")
     ] = None,
     sentences: Annotated[
-        int | None, Option("--sentences", "-n", help="The most sentences to give. Default: 5.")
+        int | None, Option("--sentences", "-n", help="The most sentences to give.")
     ] = None,
     words: Annotated[int | None, Option(help="The most words to give.")] = None,
+    kind: Annotated[
+        str | None,
+        Option(
+            "--as",
+            metavar="KIND",
+            help="contract, report, paper, minutes, general, or a TOML file of your own questions.",
+        ),
+    ] = None,
     abstractive: Annotated[
         bool,
-        Option("--abstractive", help="Write new sentences, and check them against the source."),
+        Option("--abstractive", help="Rewrite the points, and check them against the source."),
     ] = False,
     writer_name: WriterName = None,
     keep_unsupported: Annotated[
@@ -57,10 +66,11 @@ def summarize(
     options: dict[str, Any] = {
         "sentences": sentences,
         "words": words,
+        "kind": kind,
         "writer": writer(writer_name or (BART if abstractive else None)),
         "keep_unsupported": keep_unsupported,
     }
-    with task_bar("Writing") as progress:
+    with task_bar("Summarising") as progress:
         options["progress"] = progress
         summary = (
             index.summarize(question, within=within or None, **options)
@@ -78,9 +88,20 @@ def summarize(
 def _show_summary(summary: qarac.Summary) -> None:
     if not summary.sentences:
         show("The source supports no sentence." if summary.dropped else "Nothing to summarise.")
-    for number, sentence in enumerate(summary.sentences):
-        mark = Text("  (not supported)" * (not sentence.supported), "bold red")
-        prefix = Text("  " if sentence.supported else "  nearest: ", "dim")
-        places = {(place := citations.place(source)).plain: place for source in sentence.sources}
-        show(*[""] * bool(number), safe(sentence.text) + mark)
-        show(*(prefix + place for place in places.values()))
+    group = ""
+    runs = groupby(summary.sentences, lambda sentence: (sentence.group, sentence.label))
+    for number, ((own, label), sentences) in enumerate(runs):
+        show(*[""] * bool(number), *[safe(own, "bold underline"), ""] * (own != group))
+        show(safe(label, "bold"))
+        group = own
+        for sentence in sentences:
+            _show_sentence(sentence)
+    if count := len(summary.left_out):
+        show("", f"Documents left out: {count:,}. A larger --sentences makes room for them.")
+
+
+def _show_sentence(sentence: qarac.SummarySentence) -> None:
+    mark = Text("  (not supported)" * (not sentence.supported), "bold red")
+    prefix = Text("  " if sentence.supported else "  nearest: ", "dim")
+    places = {(place := citations.place(source)).plain: place for source in sentence.sources}
+    show(safe(sentence.text) + mark, *(prefix + place for place in places.values()))

@@ -1,7 +1,7 @@
 """Fills a summary of a set length with sentences that don't repeat each other."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -10,6 +10,8 @@ from qarac.errors import InputError
 from qarac.inference import Encoder
 from qarac.inference.encoder.geometry import unit
 from qarac.inference.runtime.checkpoint import Floats
+from qarac.search.recent import sentence_vectors
+from qarac.summaries.kinds import BOILERPLATE, BOILERPLATE_COSINE
 from qarac.summaries.salience import content
 
 SENTENCES = 5
@@ -17,7 +19,7 @@ MAX_SENTENCES = 500
 MAX_WORDS = 10_000
 
 _OVERLAP_PENALTY = 0.6  # What a sentence loses if all of its terms are in the summary already.
-_DOCUMENT_PENALTY = 0.5  # What it loses for each one that its document has given beyond the others.
+_PART_PENALTY = 0.5  # What it loses for each one that its part has given beyond the others.
 _REPEAT_SHARE = 0.8
 _REPEAT_COSINE = 0.8
 _MAX_CANDIDATES = 4000
@@ -35,19 +37,31 @@ class Length:
             if (value := getattr(self, name)) is not None and not 1 <= value <= limit:
                 raise InputError(f"A summary has from 1 to {limit:,} {name}, not {value}")
 
+    def or_else(self, sentences: int) -> "Length":
+        """Return this length or, if none was asked for, so many sentences."""
+        return self if self.sentences or self.words else Length(sentences)
+
     @property
     def most_sentences(self) -> int:
         return self.sentences or (MAX_SENTENCES if self.words else SENTENCES)
 
 
 class Option(NamedTuple):
+    """A possible point. Each `part`, which is a document or a section, is given a turn."""
+
     text: str
     score: float
-    document: int
+    part: Hashable
 
 
-def choose(options: Sequence[Option], length: Length, model: Encoder) -> list[int]:
-    """Greedily choose the best options that aren't repeats, and return their positions in order."""
+def choose(
+    options: Sequence[Option], length: Length, model: Encoder, first: Sequence[int] = ()
+) -> list[int]:
+    """Take those of `first` that fit, and then greedily the best that are neither repeats nor boilerplate.
+
+    Returns:
+        Their positions, in order.
+    """
 
     @cache
     def vector(row: int) -> Floats:
@@ -64,23 +78,30 @@ def choose(options: Sequence[Option], length: Length, model: Encoder) -> list[in
 
     def gain(row: int) -> float:
         overlap = len(words[row] & said) / max(1, len(words[row]))
-        _, score, document = options[row]
-        return score - _OVERLAP_PENALTY * overlap - _DOCUMENT_PENALTY * given[document]
+        _, score, part = options[row]
+        return score - _OVERLAP_PENALTY * overlap - _PART_PENALTY * given[part]
+
+    def is_boilerplate(row: int) -> bool:
+        return (
+            float((sentence_vectors(model, BOILERPLATE) @ vector(row)).max()) >= BOILERPLATE_COSINE
+        )
 
     left = sorted(range(len(options)), key=lambda row: -options[row].score)[:_MAX_CANDIDATES]
+    left = list(dict.fromkeys([*first, *left]))
     words = {row: content(options[row].text) for row in left}
     chosen: list[int] = []
     said: set[str] = set()
-    given: Counter[int] = Counter()
+    given: Counter[Hashable] = Counter()
     room = length.words or MAX_SENTENCES * MAX_WORDS
     while len(chosen) < length.most_sentences:
         fitting = [row for row in left if len(options[row].text.split()) <= room]
         if not (left := fitting if fitting or chosen else left):
             break
-        left.remove(best := max(left, key=gain))
-        if not any(repeats(best, other) for other in chosen):
+        left.remove(best := left[0] if left[0] in first else max(left, key=gain))
+        is_new = not any(repeats(best, other) for other in chosen)
+        if best in first or (is_new and not is_boilerplate(best)):
             chosen.append(best)
             said |= words[best]
-            given[options[best].document] += 1
+            given[options[best].part] += 1
             room -= len(options[best].text.split())
     return sorted(chosen)

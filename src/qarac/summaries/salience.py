@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qarac.summaries.material import Line
+from qarac.summaries.lines import Line
 from qarac.text.lexicon import FUNCTION_WORDS, word_set
 from qarac.text.words import terms
 
@@ -19,8 +19,12 @@ _ANNOUNCING = re.compile(
     r"|this (?:paper|work|study|report|document|policy|guide)|in (?:summary|conclusion|short))\b"
 )
 _DEPENDENT = re.compile(
-    r"(?i)\W*(?:he|she|it|they|his|her|its|their|that|these|those|such|but|and|however|so|then|also"
-    r"|finally|further(?:more)?|moreover|for example|in addition)\b"
+    r"(?i)^\W*(?:he|she|it|they|his|her|its|their|that|these|those|such|but|and|or|however|so|then|also"
+    r"|finally|further(?:more)?|moreover|for (?:example|instance)|in addition|instead|otherwise|thus"
+    r"|therefore|similarly|here|now|\w+ (?:it|them)|as a result"
+    r"|this (?:is|was|means|can|will|may|has|allows|makes|includes|should|would|could|does))\b"
+    r"|\b(?:in|during|at|by|for|of|to|after|before) (?:that|those|these) \w"
+    r"|\bthe (?:former|latter|above|foregoing|following)\b|\b(?:below|above|as follows)\W*$"
 )
 _SPOKEN = re.compile(r'^["“]|\b(?:I|my|me)\b')
 _LONG_SENTENCE = 27  # Words.
@@ -33,7 +37,8 @@ class Features(NamedTuple):
         central: How much of the rest's wording it shares, which is what PEGASUS calls principal.
         early: How near the start it is.
         announcing: It says what the document does or concludes.
-        dependent: It needs the sentence before.
+        dependent: It needs another sentence, or is only part of one.
+        opening: It is the first of its section.
         spoken: It quotes somebody.
         rambling: It is very long.
     """
@@ -42,11 +47,14 @@ class Features(NamedTuple):
     early: float
     announcing: float
     dependent: float
+    opening: float
     spoken: float
     rambling: float
 
 
-WEIGHTS = Features(central=1, early=1, announcing=1, dependent=-0.1, spoken=-0.8, rambling=-0.8)
+WEIGHTS = Features(
+    central=1, early=1, announcing=1, dependent=-1.5, opening=0.2, spoken=-0.8, rambling=-0.3
+)
 _SHARED_WEIGHT = 0.3  # The weight of being central to all the documents together.
 _RELEVANCE_WEIGHT = 6.0
 
@@ -54,6 +62,15 @@ _RELEVANCE_WEIGHT = 6.0
 def content(text: str) -> frozenset[str]:
     """Return the terms that say what a text is about."""
     return frozenset(terms(text)) - _STOP_TERMS
+
+
+def stands_alone(line: Line) -> bool:
+    """Whether a line is a whole sentence, and can be understood without those around it."""
+    is_whole = line.is_finished and not line.lead_in and not line.text.endswith(";")
+    words = line.text.split()
+    is_title = not any(word.islower() and len(word) > 3 for word in words) and line.text.isascii()
+    is_item = line.text[0].islower() and not line.evidence.passage.text.islower()
+    return is_whole and not (is_title or is_item) and not _DEPENDENT.search(line.text)
 
 
 def salience(documents: Sequence[Sequence[Line]]) -> list[NDArray[np.float64]]:
@@ -78,7 +95,9 @@ def _features(lines: Sequence[Line], words: Sequence[frozenset[str]]) -> list[Fe
             central=central[number],
             early=1 / math.sqrt(1 + number / 2),
             announcing=bool(_ANNOUNCING.search(line.text)),
-            dependent=bool(_DEPENDENT.match(line.text)),
+            dependent=not stands_alone(line),
+            opening=number > 0
+            and line.sentence.place.section != lines[number - 1].sentence.place.section,
             spoken=bool(_SPOKEN.search(line.text)),
             rambling=min(1, max(0, len(terms(line.text)) / _LONG_SENTENCE - 1) * 0.75),
         )

@@ -5,7 +5,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from qarac.checking.judge import Judge, Statement
-from qarac.summaries.material import Line
+from qarac.summaries.lines import Line
 from qarac.summaries.names import Names
 from qarac.summaries.salience import content
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from qarac.summaries.material import Line
+from qarac.summaries.lines import Line
 from qarac.text.sentences import sentence_spans
 
 _WHOLE = re.compile(r"[.!?。！？][\"'”’)]*$")

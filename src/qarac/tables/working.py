@@ -61,7 +61,11 @@ def answer(
 def with_scale(operation: str, table: Table) -> str:
     """Add the scale that a table's title gives its figures, such as "in millions"."""
     scale = _SCALE.search(table.title)
-    return f"{operation}. Figures are {scale[0][0].lower()}{scale[0][1:]}" if scale else operation
+    return (
+        f"{operation}. Figures are {scale[0][0].lower()}{scale[0][1:].rstrip()}"
+        if scale
+        else operation
+    )
 
 
 def listed(values: Sequence[str]) -> str:

@@ -18,7 +18,12 @@ from qarac.lab.evaluation.files import score_files
 from qarac.lab.evaluation.howto.actions import score_steps
 from qarac.lab.evaluation.objectives import score_model
 from qarac.lab.evaluation.packs import score_packs
-from qarac.lab.evaluation.summaries import score_abstracts, score_alterations, score_extracts
+from qarac.lab.evaluation.summaries import (
+    score_abstracts,
+    score_alterations,
+    score_clauses,
+    score_extracts,
+)
 from qarac.lab.evaluation.tables import (
     score_business,
     score_hitab,
@@ -82,6 +87,7 @@ EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
     "mining": ("`mine` on Tatoeba's pairs among unpaired sentences", languages.score_mining),
     "english": ("Whether text is known to be in another language", languages.score_identifying),
     "summaries": ("ROUGE of the default summaries, beside the first sentences", score_extracts),
+    "clauses": ("The key clauses of contracts that a summary covers", score_clauses),
     "abstractive": ("A --writer's summaries of news, with the check and without", score_abstracts),
     "tldr": ("The same, of SciTLDR's abstracts", lambda bench: score_abstracts(bench, "scitldr")),
     "altered": ("How often a changed name or number fails that check", score_alterations),

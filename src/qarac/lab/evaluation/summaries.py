@@ -1,8 +1,10 @@
 """Scores summaries against people's, and the check of written sentences."""
 
 import csv
+import json
 import random
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -11,9 +13,11 @@ from typing import NamedTuple
 
 from qarac.checking.judge import Judge
 from qarac.errors import InputError
+from qarac.inference.reranker import load_reranker
 from qarac.lab.datasets.mutations import other_value
 from qarac.lab.evaluation.bench import Bench, Figures, cached_folder, sentences_in
-from qarac.lab.evaluation.metrics import rouge
+from qarac.lab.evaluation.cuad import contracts, overlaps
+from qarac.lab.evaluation.metrics import rouge, tally
 from qarac.results import SummarySentence
 from qarac.summaries.choosing import Length
 from qarac.summaries.material import Material, in_files
@@ -21,9 +25,13 @@ from qarac.summaries.summary import Summarizer
 from qarac.summaries.support import SupportChecker
 from qarac.summaries.writing import Writer
 
-SENTENCES = {"cnndm": 3, "xsum": 1, "scitldr": 1}
+SENTENCES = {"cnndm": 3, "xsum": 1, "scitldr": 1, "ectsum": 4, "legal-summarization": 1}
 """The usual length of each set's summaries."""
 
+_KEY_CLAUSES = (
+    *("Expiration Date", "Renewal Term", "Governing Law", "Termination For Convenience"),
+    *("Exclusivity", "Non-Compete", "Cap On Liability"),
+)
 _CAPITALS = r"[A-Z][a-z]+(?: [A-Z][a-z]+)*\b"
 _NAME = re.compile(rf"(?<=[a-z,] ){_CAPITALS}")
 _NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*\b")
@@ -55,6 +63,13 @@ def articles(bench: Bench, name: str, default: int | None = None) -> list[Articl
     elif name == "xsum":
         records = [] if is_dev else bench.records("xsum/test-1000.jsonl")
         rows = [(row["document"].replace("\n", "\n\n"), [row["summary"]]) for row in records]
+    elif name == "ectsum":
+        records = bench.records(f"ectsum/{'val' if is_dev else 'test'}.jsonl")
+        rows = [(row["text"].replace("\n", " "), [row["summary"].strip()]) for row in records]
+    elif name == "legal-summarization":
+        records = list(json.loads(bench.read(f"{name}/all_v1.json")).values())
+        kept = (row for at, row in enumerate(records) if (at % 3 == 0) == is_dev)
+        rows = [(row["original_text"], [row["reference_summary"]]) for row in kept]
     else:
         records = bench.records(f"scitldr/{bench.split}.jsonl")
         rows = [(" ".join(map(str.strip, row["source"])), row["target"]) for row in records]
@@ -66,7 +81,7 @@ def articles(bench: Bench, name: str, default: int | None = None) -> list[Articl
 
 def score_extracts(bench: Bench, **peers: Method) -> Figures:
     """Score the default summaries beside as many of each article's first sentences, and beside `peers`."""
-    summarizer = Summarizer(bench.model, cache(Judge))
+    summarizer = _summarizer(bench)
 
     def extract(article: Article, count: int) -> list[str]:
         summary = summarizer.summary(article.material, Length(count))
@@ -84,6 +99,20 @@ def score_extracts(bench: Bench, **peers: Method) -> Figures:
     }
 
 
+def score_clauses(bench: Bench) -> Figures:
+    """Count the key clauses of CUAD's contracts of which a summary in ten sentences quotes a part."""
+    summarizer, hits = _summarizer(bench), defaultdict(list)
+    for path, clauses in bench.each("Summarising", contracts(bench)):
+        summary = summarizer.summary(in_files([path]), Length(10))
+        for name in _KEY_CLAUSES:
+            if clauses[name]:
+                quotes = (one.sources[0].quote for one in summary.sentences)
+                hits[name].append(any(overlaps(quote, clauses[name]) for quote in quotes))
+    covered = [hit for found in hits.values() for hit in found]
+    by_clause = {name: tally(found) for name, found in hits.items()}
+    return {"clauses": len(covered), "covered": fmean(covered), "by_clause": by_clause}
+
+
 def score_abstracts(
     bench: Bench,
     name: str = "cnndm",
@@ -92,7 +121,7 @@ def score_abstracts(
     """Score the writer's summaries with the check and without. A `judge` gives a second opinion."""
     if bench.writer is None:
         raise InputError("This evaluation needs a writer: give --writer MODEL")
-    summarizer, found = Summarizer(bench.model, cache(Judge)), articles(bench, name, 100)
+    summarizer, found = _summarizer(bench), articles(bench, name, 100)
     length = Length(SENTENCES[name] + (name == "cnndm"))
     writer = _CachedWriter(bench.writer)
     figures: Figures = {"articles": len(found)}
@@ -129,6 +158,10 @@ def score_alterations(bench: Bench) -> Figures:
     return {"sentences": len(passed), "passed": fmean(passed)} | {
         kind: {"changes": len(hits), "caught": fmean(hits)} for kind, hits in caught.items()
     }
+
+
+def _summarizer(bench: Bench) -> Summarizer:
+    return Summarizer(bench.model, cache(Judge), cache(load_reranker))
 
 
 def _altered(
