@@ -23,8 +23,8 @@ _DEPENDENT = re.compile(
     r"|finally|further(?:more)?|moreover|for (?:example|instance)|in addition|instead|otherwise|thus"
     r"|therefore|similarly|here|now|\w+ (?:it|them)|as a result"
     r"|this (?:is|was|means|can|will|may|has|allows|makes|includes|should|would|could|does))\b"
-    r"|\b(?:in|during|at|by|for|of|to|after|before) (?:that|those|these) \w"
-    r"|\bthe (?:former|latter|above|foregoing|following)\b|\b(?:below|above|as follows)\W*$"
+    r"|\b(?:in|during|at|by|for|of|to|after|before) (?:that|those|these) (?!terms)\w"
+    r"|\bthe (?:former|latter|above|foregoing)\b|\b(?:below|above|as follows)\W*$"
 )
 _SPOKEN = re.compile(r'^["“]|\b(?:I|my|me)\b')
 _LONG_SENTENCE = 27  # Words.
@@ -53,10 +53,10 @@ class Features(NamedTuple):
 
 
 WEIGHTS = Features(
-    central=1, early=1, announcing=1, dependent=-1.5, opening=0.2, spoken=-0.8, rambling=-0.3
+    central=1.2, early=1.2, announcing=1.3, dependent=-1.5, opening=0.2, spoken=-0.8, rambling=-0.3
 )
 _SHARED_WEIGHT = 0.3  # The weight of being central to all the documents together.
-_RELEVANCE_WEIGHT = 6.0
+_RELEVANCE_WEIGHT = 7.5
 
 
 def content(text: str) -> frozenset[str]:
@@ -70,7 +70,8 @@ def stands_alone(line: Line) -> bool:
     words = line.text.split()
     is_title = not any(word.islower() and len(word) > 3 for word in words) and line.text.isascii()
     is_item = line.text[0].islower() and not line.evidence.passage.text.islower()
-    return is_whole and not (is_title or is_item) and not _DEPENDENT.search(line.text)
+    is_dependent = _DEPENDENT.search(line.text) and not _ANNOUNCING.search(line.text)
+    return is_whole and not (is_title or is_item) and not is_dependent
 
 
 def salience(documents: Sequence[Sequence[Line]]) -> list[NDArray[np.float64]]:
