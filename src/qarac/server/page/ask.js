@@ -1,120 +1,114 @@
 // The Ask view: a question, its answer, the relevant documents, and the chain of follow-ups.
 
-import { forget, recall } from "./api.js";
-import { address, excerpt, fileName, folderName, place, quotations, spanOf, spot } from "./citations.js";
-import { announce, awaiting, count, empty, go, h, link, notices, percent, wrapped } from "./dom.js";
-import { working } from "./working.js";
+import { activity, caveats } from "./activity.js";
+import { found, marked, otherExcerpts } from "./answer.js";
+import { call } from "./api.js";
+import { address, place, spanOf, spot } from "./citations.js";
+import { announce, count, empty, go, h, link, typed, wrapped } from "./dom.js";
+import { fileName, library, readable, scope, within } from "./library.js";
+import { awaiting, stillIndexing } from "./region.js";
+import { dropZone } from "./uploads.js";
 
 const AROUND = 130; // Characters of a passage shown on each side of its best sentence.
+const MAX_TRAIL = 20;
 
 export function ask(parameters) {
-  const questions = parameters.getAll("q");
+  const questions = parameters.getAll("q").filter((question) => question.trim());
+  const ids = parameters.getAll("id");
   const box = questions.length > 1
-    ? questionBox([], "A new question")
-    : questionBox([], "Your question", questions[0]);
+    ? questionBox([], ids, "A new question")
+    : questionBox([], ids, "Your question", questions[0]);
   return {
     title: questions.at(-1) ?? "Ask",
-    live: !questions.length,
     focus: !questions.length && box.elements.question,
     content: [
       h("h1", { class: questions.length ? "unseen" : "welcome" }, "Ask your documents"),
       box,
-      questions.length ? awaiting("Reading…", () => explore(questions)) : awaiting("", welcome),
+      questions.length > 0 && h("p.printed.question", { dir: "auto" }, questions.at(-1)),
+      questions.length ? awaiting("Reading…", () => explore(questions, ids)) : awaiting("", () => welcome(ids)),
     ],
   };
 }
 
-function questionBox(earlier, label, value) {
-  const input = h("input", {
-    name: "question", type: "search", value, placeholder: label, "aria-label": label,
-    required: true, pattern: ".*\\S.*", maxlength: 2000, autocomplete: "off", dir: "auto",
-  });
+/** The box grows with its text, so that a long question is never cut off. */
+function questionBox(earlier, ids, label, value) {
+  const input = h("textarea", {
+    name: "question", rows: 1, placeholder: label, "aria-label": label, maxlength: 2000, dir: "auto",
+    enterkeyhint: "search",
+    oninput: () => (input.parentElement.dataset.text = input.value),
+    onkeydown: (event) => {
+      if (event.key !== "Enter" || event.isComposing) return;
+      event.preventDefault();
+      input.form.requestSubmit();
+    },
+  }, value);
   const onsubmit = (event) => {
     event.preventDefault();
-    forget();
-    go(link("ask", { q: [...earlier, input.value.trim()] }));
+    const question = typed(input, "Type a question first.");
+    if (!question) return;
+    input.form.reset();
+    input.parentElement.dataset.text = input.value;
+    go(link("ask", { q: [...earlier, question], id: ids }));
   };
-  const button = earlier.length ? h("button.quiet", "Follow up") : h("button", "Ask");
-  return h("form.box", { onsubmit, class: earlier.length ? "box small" : null }, input, button);
+  return h(earlier.length ? "form.box.small" : "form.box", { onsubmit },
+    h("div.growing", { "data-text": value }, input),
+    earlier.length ? h("button.quiet", "Follow up") : h("button", "Ask"));
 }
 
-async function welcome() {
-  const { files, complete } = await recall("status");
-  if (!files && complete) {
-    return empty("There is nothing to search yet", "Add documents with ", h("code", "qarac index FOLDER"), ".");
+function welcome(ids) {
+  const files = readable().length;
+  if (ids.length) return scope(ids, "ask");
+  if (files) {
+    return h("p.hint", "Each answer is quoted from your ", h("a", { href: link("documents") }, count(files, "file")),
+      ". If they don't say, neither does qarac.");
   }
-  return h("p.hint",
-    "Each answer is quoted from your ", h("a", { href: link("status") }, count(files, "file")),
-    ". If they don't say, neither does qarac.");
+  if (activity.indexing) return [h("p.hint", "Getting ready. You can ask now, and the answer will follow."), dropZone()];
+  if (library.uploads) return dropZone();
+  return empty("There is nothing to search yet", "Add documents with ", h("code", "qarac index FOLDER"), ".");
 }
 
-async function explore(questions) {
-  const step = await recall("explore", { questions });
+function trailEnd(questions, ids) {
+  return empty(`A trail holds up to ${MAX_TRAIL} questions`,
+    h("a", { href: link("ask", { q: questions.at(-1), id: ids }) }, "Start a new one from the last question"), ".");
+}
+
+async function explore(questions, ids) {
+  if (questions.length > MAX_TRAIL) return trailEnd(questions, ids);
+  const wasIndexing = activity.indexing;
+  const step = await call("explore", { questions, within: within(ids) });
   const { answer, documents } = step;
+  if (answer.text == null && wasIndexing) return stillIndexing();
   const these = documents.length === 1 ? "this document" : `these ${documents.length} documents`;
   announce(answer.text == null ? "Not found." : `Answer: ${answer.text}`);
   return [
-    step.previous && trail(step, questions),
-    notices(answer.notices),
-    answer.text == null ? notFound(step) : found(answer),
+    scope(ids, "ask", { q: questions }),
+    step.previous && trail(step, questions, ids),
+    caveats(answer.notices),
+    answer.text == null ? notFound(step, ids) : found(answer, step.question),
     otherExcerpts(answer),
-    documents.length > 0 && [
-      questionBox(questions, `Ask ${these}`),
-      h("div.headline",
+    documents.length > 0 && h("div.unprinted",
+      questions.length < MAX_TRAIL ? questionBox(questions, ids, `Ask ${these}`) : trailEnd(questions, ids),
+      h("div.headline.spaced",
         h("h2.label", answer.text == null ? "Nearest passages" : "Documents"),
         h("a.aside", { href: link("summary", { q: step.question, id: documents.map(({ id }) => id) }) }, "Summarise")),
-      documents.map((entry) => documentHits(entry, answer)),
-    ],
+      documents.map((entry) => documentHits(entry, answer))),
   ];
 }
 
-function trail(step, questions) {
+function trail(step, questions, ids) {
   const steps = [];
   for (let at = step; at; at = at.previous) steps.unshift(at);
+  const searched = ({ previous }) =>
+    (previous || ids.length ? count(previous?.documents.length ?? ids.length, "document") : "all documents");
   return h("nav.trail", { "aria-label": "Follow-ups" }, h("ol", steps.map((at, number) =>
     h("li",
-      h("a", { href: link("ask", { q: questions.slice(0, number + 1) }), "aria-current": at === step && "step" },
+      h("a", { href: link("ask", { q: questions.slice(0, number + 1), id: ids }), "aria-current": at === step && "step" },
         at.question),
-      " ", h("span.aside", at.previous ? `in ${count(at.previous.documents.length, "document")}` : "in all documents")))));
+      " ", h("span.aside", `in ${searched(at)}`)))));
 }
 
-function found(answer) {
-  return h("section.answer", { "aria-label": "Answer" },
-    answer.alternatives.length > 0 && h("p.notice", "Your documents give different answers."),
-    [answer, ...answer.alternatives].map((one) => h("div",
-      h("div.headline",
-        h("h2", { dir: "auto" }, headline(one)),
-        h("span.aside", one.inferred && "inferred · ", `${percent(one.confidence)} confidence`)),
-      one.conclusion && h("p", one.conclusion, " This follows from:"),
-      evidence(one))));
-}
-
-function headline(answer) {
-  if (answer.instructions.length) return count(answer.instructions.length, "step");
-  if (answer.is_sentence) return "The best sentence";
-  if (answer.working?.groups.length > 1) return count(answer.working.groups.length, "result");
-  return answer.kind === "excerpt" ? answer.sources[0].section.at(-1) ?? "From your documents" : answer.text;
-}
-
-function otherExcerpts({ kind, excerpts, working: computed }) {
-  const others = kind === "excerpt" ? excerpts.slice(1) : excerpts;
-  const label = kind == null ? "The closest excerpts" : kind === "excerpt" ? "Other excerpts" : "Excerpts";
-  return !computed && others.length > 0 &&
-    h("details.excerpts", h("summary", `${label} (${others.length})`), others.map((one) => excerpt([one])));
-}
-
-function evidence(answer) {
-  if (answer.working) return working(answer);
-  if (answer.kind === "excerpt" && !answer.is_sentence) return excerpt(answer.sources);
-  if (!answer.instructions.length) return quotations(answer.sources, marked(answer));
-  return h("ol.steps", answer.instructions.map(({ text, source }) =>
-    h("li", h("p", { dir: "auto" }, text), place(source))));
-}
-
-const marked = (answer) => (["excerpt", "yes_no"].includes(answer.kind) ? null : answer.text);
-
-function notFound(step) {
-  if (!step.previous) {
+function notFound(step, ids) {
+  if (!step.previous && !ids.length) {
     return empty("Not found in your documents", step.answer.reason ?? "Try the words that the document would use.");
   }
   return empty("Not found in these documents", step.answer.reason && `${step.answer.reason} `,
@@ -124,8 +118,7 @@ function notFound(step) {
 function documentHits({ path, hits }, answer) {
   const copies = hits[0].copies;
   return h("article.document",
-    h("h3", h("a", { href: address(hits[0].source), title: path }, h("bdi", fileName(path))),
-      " ", h("span.aside", folderName(path))),
+    h("h3", h("a", { href: address(hits[0].source), title: path }, h("bdi", fileName(path)))),
     copies.length > 0 && h("p.aside", "Also in ", copies.map(place)),
     hits.map((hit) => snippet(hit, answer)));
 }

@@ -1,13 +1,11 @@
 // Renders sources. Each links to its place in the document.
 
 import { h, link, wrapped } from "./dom.js";
-
-export const fileName = (path) => path.split(/[\\/]/).at(-1);
-export const folderName = (path) => path.split(/[\\/]/).at(-2);
+import { fileName } from "./library.js";
 
 /** Return a source's URL. It includes the quote's first words, to find it again after an edit. */
-export function address({ document: id, start, end, page, quote }) {
-  return link("document", { id, start, end, page, quote: [...quote].slice(0, 40).join("") });
+export function address({ document: id, start, end, page, row, quote }) {
+  return link("document", { id, start, end, page, row, quote: [...quote].slice(0, 40).join("") });
 }
 
 export function spot(source) {
@@ -26,6 +24,11 @@ export function place(source) {
   const name = h("a", { href: address(source), title: source.path }, h("bdi", fileName(source.path)));
   return h("span.place", name, spot(source) && [" · ", spot(source)]);
 }
+
+export const placeText = (source) => [fileName(source.path), spot(source)].filter(Boolean).join(" · ");
+
+/** Return a quote and its place as plain text. */
+export const cited = (source) => `“${source.quote}” (${placeText(source)})`;
 
 /** Find the first occurrence of some words in a text, with any white space between them. */
 export function spanOf(words, text) {

@@ -20,7 +20,7 @@ export function fill(element, ...children) {
 }
 
 /** Highlight spans of a text. They count code points, as the server does, and not UTF-16 units. */
-export function wrapped(text, spans) {
+export function wrapped(text, spans, tag = "mark") {
   const points = [...text];
   const parts = [];
   let done = 0;
@@ -29,7 +29,7 @@ export function wrapped(text, spans) {
     if (from >= to) continue;
     const [gap, part] = [points.slice(done, from).join(""), points.slice(from, to).join("")];
     if (parts.length && /^[\s-]*$/.test(gap)) parts.at(-1).append(gap, part);
-    else parts.push(gap, h("mark", part));
+    else parts.push(gap, h(tag, part));
     done = to;
   }
   return [...parts, points.slice(done).join("")];
@@ -47,6 +47,9 @@ export function go(address) {
   else location.hash = address;
 }
 
+/** Change the address of the present view, without adding to the history. */
+export const readdress = (address) => history.replaceState(history.state, "", address);
+
 export function announce(message) {
   document.getElementById("announcer").textContent = message;
 }
@@ -55,21 +58,27 @@ export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const notices = (messages) => [...new Set(messages)].map((message) => h("p.notice", message));
 export const empty = (title, ...advice) => h("section.empty", h("h2", title), h("p", advice));
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** Build a region that shows `message` until `work` returns its content, and offers a retry on failure. */
-export function awaiting(message, work) {
-  const region = h("div.region");
-  region.load = async () => {
-    fill(region, h("p.waiting", message)).ariaBusy = "true";
-    try {
-      fill(region, await work());
-    } catch (error) {
-      const again = h("button.quiet", { onclick: region.load }, "Try again");
-      fill(region, h("section.failure", { role: "alert" }, h("p", error.message), again));
-    }
-    region.ariaBusy = "false";
-    dispatchEvent(new Event("loaded"));
-  };
-  region.loaded = region.load();
-  return region;
+/** Build a control under its visible label. */
+export const field = (label, control, classes = "") => h(`label.field${classes}`, h("span", label), control);
+
+/** Build a list to choose from, out of pairs of a value and its label. */
+export function select(options, chosen, properties = {}) {
+  return h("select", properties, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+}
+
+/** Wrap a table so that it scrolls by itself, also from the keyboard. */
+export function scrolling(label, classes, ...parts) {
+  return h(`div.cells${classes}`, { tabindex: 0, role: "group", "aria-label": label }, h("table", parts));
+}
+
+/** Return a control's trimmed text. If there is none, show `advice` at the control. */
+export function typed(control, advice) {
+  const text = control.value.trim();
+  if (text) return text;
+  control.setCustomValidity(advice);
+  control.reportValidity();
+  control.addEventListener("input", () => control.setCustomValidity(""), { once: true });
+  return null;
 }

@@ -1,47 +1,65 @@
-// Shows the view that the URL names, and the progress of long work above it.
+// Shows the view that the URL names. Going back returns to a view as it was left.
 
-import { call, forget, setToken } from "./api.js";
+import { poll } from "./activity.js";
+import { leave, setToken } from "./api.js";
 import { ask } from "./ask.js";
 import { check } from "./check.js";
+import { compare } from "./compare.js";
 import { conflicts } from "./conflicts.js";
-import { fill, h, notices, percent } from "./dom.js";
+import { documents } from "./documents.js";
+import { fill, h, notices } from "./dom.js";
+import { review } from "./review.js";
 import { status } from "./status.js";
 import { summary } from "./summary.js";
+import { acceptDrops } from "./uploads.js";
 import { viewer } from "./viewer.js";
 
-// A view is a function of the URL's parameters. It returns a title, content, what to `focus`, and
-// whether it is `live`: drawn again whenever the index has been updated.
-const VIEWS = new Map(Object.entries({ ask, check, conflicts, summary, status, document: viewer }));
-const TASKS = { indexing: "Indexing", comparing: "Comparing", checking: "Checking" };
+// A view is a function of the URL's parameters. It returns a title and content, and may name what to
+// `focus`, the `tab` that it belongs under, and whether it `isWide`.
+const VIEWS = new Map(Object.entries({
+  ask, documents, review, compare, check, conflicts, summary, status, document: viewer,
+}));
 const POLL_MS = 1000;
+const MAX_KEPT = 20;
 
 const main = document.querySelector("main");
+const kept = new Map(); // Views, by the key of their entry in the history.
 let current;
-let updates;
 
 function show(view) {
+  if (current) Object.assign(current, { focus: document.activeElement, scroll: scrollY, title: document.title });
+  leave();
   current = view;
-  document.title = `${view.title} – qarac`;
+  document.title = view.scroll === undefined ? `${view.title} – qarac` : view.title;
+  main.classList.toggle("wide", Boolean(view.isWide));
   fill(main, view.content);
   const heading = main.querySelector("h1");
   heading.tabIndex = -1;
-  (view.focus || heading).focus({ preventScroll: true });
+  (view.focus && main.contains(view.focus) ? view.focus : heading).focus({ preventScroll: true });
+  scrollTo(0, view.scroll ?? 0);
 }
 
 function route() {
   const [, name, query] = location.hash.match(/^#\/(\w*)\??(.*)$/) ?? [];
   const known = VIEWS.has(name) ? name : "ask";
+  const key = history.state?.key ?? Math.random();
+  history.replaceState({ ...history.state, key }, "");
+  // To submit the same form again is to ask for a new result.
+  const isKept = kept.has(key) && kept.get(key) !== current;
+  const view = isKept ? kept.get(key) : VIEWS.get(known)(new URLSearchParams(query));
+  kept.delete(key);
+  kept.set(key, view);
+  if (kept.size > MAX_KEPT) kept.delete(kept.keys().next().value);
   for (const tab of document.querySelectorAll("header nav a")) {
-    tab.ariaCurrent = tab.hash === `#/${known}` ? "page" : null;
+    tab.ariaCurrent = tab.hash === `#/${view.tab ?? known}` ? "page" : null;
   }
-  show(VIEWS.get(known)(new URLSearchParams(query)));
-  // A page of the history keeps its scroll position, and a new one starts at the top.
-  if (!history.state) scrollTo(0, 0);
-  history.replaceState({ seen: true }, "");
+  show(view);
+  if (isKept) catchUp();
 }
 
 function askForToken() {
   if (current.isLocked) return;
+  kept.clear();
   const input = h("input", { id: "token", type: "password", required: true, pattern: "[!-~]+" });
   const onsubmit = (event) => {
     event.preventDefault();
@@ -59,28 +77,20 @@ function askForToken() {
   });
 }
 
-async function showActivity() {
-  const work = !document.hidden && !current.isLocked && (await call("activity").catch(() => null));
-  if (work) {
-    fill(document.getElementById("activity"),
-      Object.entries(work.tasks).map(([task, value]) =>
-        h("label", `${TASKS[task]} ${percent(value)}`, h("progress", { value }))),
-      work.problem && notices([`The index can't be brought up to date: ${work.problem}`]));
-    if (updates !== undefined && updates !== work.updates) {
-      forget();
-      if (current.live) main.querySelector(".region").load();
-    }
-    updates = work.updates;
-  }
+async function catchUp() {
+  if (document.hidden || current.isLocked) return;
+  await poll();
+  for (const region of main.querySelectorAll(".region")) region.catchUp();
 }
 
+history.scrollRestoration = "manual";
 addEventListener("hashchange", route);
-addEventListener("loaded", showActivity);
 addEventListener("unauthorised", askForToken);
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target.matches("input, textarea")) return;
+  if (event.key !== "/" || event.target.matches("input, textarea, select")) return;
   event.preventDefault();
-  main.querySelector("input, textarea")?.select();
+  main.querySelector("input[type=search], textarea")?.select();
 });
+acceptDrops();
 route();
-setInterval(showActivity, POLL_MS);
+setInterval(catchUp, POLL_MS);

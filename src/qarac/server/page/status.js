@@ -1,12 +1,13 @@
 // The Status view: what the index holds, and which files it had to skip.
 
 import { call } from "./api.js";
-import { awaiting, count, h, notices } from "./dom.js";
+import { capitalised, count, h, notices } from "./dom.js";
+import { awaiting } from "./region.js";
 
 const LISTED = 200;
 
 export function status() {
-  return { title: "Index", live: true, content: [h("h1", "Index"), awaiting("Looking…", report)] };
+  return { title: "Index", tab: "documents", content: [h("h1", "Index"), awaiting("Looking…", report)] };
 }
 
 async function report() {
@@ -34,7 +35,7 @@ function problems(fate, list) {
     h("h2.label", `${count(list.length, "file")} ${fate}`),
     [...Map.groupBy(list, (problem) => problem.reason)].map(([reason, files]) =>
       h("details.card", { open: files.length <= 5 },
-        h("summary", `${reason[0].toUpperCase()}${reason.slice(1)} (${files.length})`),
+        h("summary", `${capitalised(reason)} (${files.length})`),
         h("ul",
           files.slice(0, LISTED).map(({ path }) => h("li", h("bdi", path))),
           files.length > LISTED && h("li", `and ${files.length - LISTED} more`)))),

@@ -1,38 +1,50 @@
-// The Summary view: the main points of a question's results, of one document, or of all of them.
+// The Summary view: the main points of a question's results or of one document, or an overview of many.
 
-import { forget, recall } from "./api.js";
-import { fileName, place } from "./citations.js";
-import { announce, awaiting, count, empty, go, h, link, notices } from "./dom.js";
+import { caveats } from "./activity.js";
+import { call } from "./api.js";
+import { place, placeText } from "./citations.js";
+import { announce, count, empty, field, go, h, link, select } from "./dom.js";
+import { fileName, library, scope, within } from "./library.js";
+import { awaiting } from "./region.js";
+import { takeAway } from "./takeaway.js";
 
-const SENTENCES = 5;
+const LISTED = 200;
+const KINDS = { contract: "Contract", report: "Report", paper: "Paper", minutes: "Minutes", general: "General" };
 
 export function summary(parameters) {
-  const question = parameters.get("q");
-  const within = parameters.getAll("id");
-  const sentences = Number(parameters.get("n")) || SENTENCES;
-  const label = "A topic, or nothing for everything";
-  const topic = h("input", {
-    type: "search", value: question, placeholder: label, "aria-label": label, maxlength: 2000, dir: "auto",
-  });
-  const length = h("input.number", {
-    type: "number", value: sentences, min: 1, max: 500, required: true, "aria-label": "Sentences", title: "Sentences",
-  });
+  const question = parameters.get("q")?.trim() || null;
+  const ids = parameters.getAll("id");
+  const sentences = Number(parameters.get("n")) || null;
+  const kind = parameters.get("kind") || null;
+  const topic = h("input", { type: "search", value: question, placeholder: "Everything", maxlength: 2000, dir: "auto" });
+  const length = h("input", { type: "number", value: sentences, min: 1, max: 500, placeholder: "Auto" });
+  const kinds = select([["", "Auto"], ...Object.entries(KINDS)], kind);
   const onsubmit = (event) => {
     event.preventDefault();
-    forget();
-    go(link("summary", { q: topic.value.trim() || null, id: within, n: length.value }));
+    go(link("summary", { q: topic.value.trim(), id: ids, n: length.value || null, kind: kinds.value || null }));
   };
   const heading = h("h1", "Summary");
 
   async function points() {
-    const found = await recall("summarize", { question, sentences, within: within.length ? within : null });
-    announce(count(found.sentences.length, "sentence"));
-    if (!found.text) return [notices(found.notices), empty("Nothing to summarise", "Try other words.")];
-    if (within.length === 1) heading.textContent = `Summary of ${fileName(found.sentences[0].sources[0].path)}`;
+    const found = await call("summarize", { question, sentences, kind, within: within(ids) });
+    const tally = count(found.sentences.length, "point");
+    announce(tally);
+    if (!found.text) return [caveats(found.notices), empty("Nothing to summarise", question && "Try other words.")];
+    if (ids.length === 1) heading.textContent = `Summary of ${fileName(found.sentences[0].sources[0].path)}`;
+    const groups = [...Map.groupBy(found.sentences, ({ group }) => group)];
+    const readAs = found.kind !== "general" && KINDS[found.kind]?.toLowerCase();
+    const text = () => [
+      heading.textContent, question,
+      groups.map(([group, some]) => ["", group || null, some.map(pointText)]),
+      found.left_out.length > 0 && ["", `Left out: ${found.left_out.map(fileName).join(", ")}`],
+    ];
     return [
-      notices(found.notices),
-      h("section.card", found.sentences.map(({ text, sources }) =>
-        h("figure", h("blockquote", { dir: "auto" }, text), h("figcaption", sources.map(place))))),
+      question && h("p.printed.question", { dir: "auto" }, question),
+      scope(ids, "summary", { q: question ?? "" }),
+      caveats(found.notices),
+      h("div.headline", h("p.tally", tally, readAs && h("span.aside", ` · kind: ${readAs}`)), takeAway(text)),
+      groups.map(([group, some]) => [group && h("h2.label", { dir: "auto" }, group), h("section.card", some.map(point))]),
+      leftOut(found.left_out),
     ];
   }
 
@@ -41,8 +53,29 @@ export function summary(parameters) {
     focus: !parameters.size && topic,
     content: [
       heading,
-      h("form.box", { onsubmit }, topic, length, h("button", "Summarise")),
-      parameters.size > 0 && awaiting("Summarising…", points),
+      h("form.fields", { onsubmit },
+        field("Topic", topic, ".long"), field("Sentences", length), field("Kind", kinds), h("button", "Summarise")),
+      parameters.size > 0 && awaiting("Summarising…", points, { needsAll: !ids.length }),
     ],
   };
+}
+
+function point({ label, text, sources }, at, all) {
+  return [
+    label && label !== all[at - 1]?.label && h("p.subject", h("bdi", label)),
+    h("figure", h("blockquote", { dir: "auto" }, text), h("figcaption", sources.map(place))),
+  ];
+}
+
+const pointText = ({ label, text, sources }) =>
+  `- ${label && `${label}: `}${text} (${sources.map(placeText).join("; ")})`;
+
+function leftOut(paths) {
+  const listed = new Set(paths.slice(0, LISTED));
+  return paths.length > 0 && h("details.excerpts",
+    h("summary", `${count(paths.length, "document")} left out for lack of room`),
+    h("ul",
+      library.documents.filter(({ path }) => listed.has(path)).map(({ id, name }) =>
+        h("li", h("a", { href: link("summary", { id }) }, h("bdi", name)))),
+      paths.length > LISTED && h("li", `and ${paths.length - LISTED} more`)));
 }
