@@ -34,6 +34,7 @@ from qarac.results import (
     Hit,
     Hits,
     Instruction,
+    ListedFile,
     Packing,
     Problem,
     Report,
@@ -44,10 +45,13 @@ from qarac.results import (
     Step,
     Summary,
     SummarySentence,
+    TableRow,
+    TableView,
     Translation,
     UsedRow,
     Working,
 )
+from qarac.reviewing.grid import Review, ReviewCell, ReviewRow
 from qarac.steps.following import Guide
 from qarac.summaries.summary import summarize
 
@@ -79,12 +83,16 @@ __all__ = [
     "Index",
     "InputError",
     "Instruction",
+    "ListedFile",
     "Model",
     "NotFoundError",
     "Packing",
     "Problem",
     "QaracError",
     "Report",
+    "Review",
+    "ReviewCell",
+    "ReviewRow",
     "Runtime",
     "ScreenObject",
     "SearchScores",
@@ -93,6 +101,8 @@ __all__ = [
     "Step",
     "Summary",
     "SummarySentence",
+    "TableRow",
+    "TableView",
     "Translation",
     "TruncationWarning",
     "UsedRow",

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -33,6 +34,34 @@ def test_a_bad_line_does_not_end_the_prompt(converse):
     )
     assert (status, "landlord" in out) == (0, True)
     assert all(hint in err for hint in ("Ask a question first", "/quit", "the limit is"))
+
+
+def test_next_shows_each_excerpt_in_full(converse, examples):
+    question = "How much is the deposit?"
+    excerpts = examples.ask(question).excerpts
+    _, out, err = converse("/next", question, *["/next"] * (len(excerpts) + 1))
+    order = [out.index(f"\n{excerpt.quote}\n") for excerpt in excerpts]
+    assert order == sorted(order) != []
+    assert ("Ask a question first" in err, err.count("no more excerpts")) == (True, 1)
+
+
+def test_open_hands_the_source_last_shown_to_the_system(converse, examples, monkeypatch):
+    opened, question = [], "Who maintains the roof?"
+    monkeypatch.setattr(typer, "launch", lambda path, locate: opened.append((path, locate)))
+    answer = examples.ask(question)
+    first, second = answer.excerpts[answer.kind == "excerpt" :][:2]
+    _, out, err = converse(question, "/open", "/open 1", "/next", "/next", "/open", "/open 9")
+    assert opened == [(source.path, False) for source in (answer.sources[0], first, second)]
+    assert (out.count("Opening "), "no excerpt 9" in err) == (3, True)
+
+
+def test_open_never_runs_a_program(run, index, write, monkeypatch):
+    index.add(script := write("keys.py", "# The spare key is under the blue pot."))
+    opened = []
+    monkeypatch.setattr(typer, "launch", lambda path, locate: opened.append((path, locate)))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("Where is the spare key?\n/open"))
+    run("ask", "--index", index.status().location)
+    assert opened == [(str(script), True)]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="XDG_STATE_HOME is for Linux")

@@ -17,14 +17,15 @@ HOSTILE = "<img src=x onerror=\"document.title='owned'\">"
 
 
 @contextmanager
-def served(index, folder=None, *, watch=False, **access):
+def served(index, folder=None, *, watch=False, wait=True, **access):
     """A client of a real server on loopback."""
     upkeep = Upkeep(index, folder, watch=watch)
     server = Server(upkeep, Access(**access), port=0)
     thread = threading.Thread(target=server.run_until_stopped)
     thread.start()
     try:
-        upkeep.ready.wait()
+        if wait:
+            upkeep.ready.wait()
         with httpx2.Client(base_url=server.url, timeout=120, trust_env=False) as client:
             yield client
     finally:

@@ -23,6 +23,7 @@ def test_the_sdks_client_calls_each_tool(bakery):
                 "conflicts",
                 "compare",
                 "summarize",
+                "review",
                 "read",
             }
             assert all(tool.annotations.read_only_hint for tool in tools)
@@ -42,6 +43,10 @@ def test_the_sdks_client_calls_each_tool(bakery):
             assert "six months" in (await call("summarize", question="ending the lease"))["text"]
 
             lease, oven = source["document"], bakery.search("sourdough")[0].source.document
+            assert (await call("summarize", within=[lease], kind="general"))["kind"] == "general"
+            assert (await client.call_tool("summarize", {"kind": source["path"]})).is_error
+            grid = await call("review", questions=["How much is the deposit?"], within=[lease])
+            assert "£5,550" in grid["rows"][0]["cells"][0]["answer"]["text"]
             assert (await call("compare", old=lease, new=lease))["changes"] == []
             some = await call("compare", old=lease, new=oven, limit=1)
             assert (len(some["changes"]), "more are not" in some["notices"][0]) == (1, True)

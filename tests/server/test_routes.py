@@ -5,12 +5,15 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import qarac
+from qarac.server.messages import KindName
+from qarac.summaries.kinds import NAMES
 
 
 def plain(result):
@@ -37,6 +40,35 @@ def test_routes_give_the_librarys_results(client, bakery):
     assert post("summarize", sentences=2) == plain(bakery.summarize(sentences=2))
     followed = bakery.explore(question, after=bakery.explore("the lease"))
     assert post("explore", questions=["the lease", question]) == plain(followed)
+
+
+def test_a_summary_takes_each_built_in_kind(client, bakery):
+    assert set(get_args(KindName)) == {*NAMES, "general"}
+    lease = source_of(client, "How much is the deposit?")["document"]
+    for kind in ("contract", "general"):
+        reply = client.post("/api/summarize", json={"within": [lease], "kind": kind}).json()
+        assert (reply["kind"], reply) == (kind, plain(bakery.summarize(within=lease, kind=kind)))
+
+
+def test_dismissed_conflicts_are_listed_and_restored_one_at_a_time(serve, index, docs, write):
+    write("a.txt", "The rent is £900 a month.\n\nStaff get 25 days of paid holiday a year.")
+    write("b.txt", "The rent is £700 a month.\n\nStaff get 30 days of paid holiday a year.")
+    write("c.txt", "The rent is £500 a month.")
+    client = serve(index, docs)
+
+    def listed():
+        reply = client.post("/api/conflicts").json()
+        return [[row["id"] for row in reply[key]] for key in ("conflicts", "hidden")]
+
+    found = index.conflicts()
+    holiday, rent = (row.id for row in sorted(found, key=lambda row: len(row.repeats)))
+    client.post("/api/conflicts/dismiss", json={"ids": [rent, holiday]})
+    assert listed() == [[], [row.id for row in found]]
+    for _ in range(2):
+        assert client.post("/api/conflicts/restore", json={"ids": [rent]}).status_code == 204
+        assert listed() == [[rent], [holiday]]
+    index.restore_dismissed(*index.conflicts().hidden)
+    assert index.conflicts() == found
 
 
 def test_a_document_is_served_by_its_id(client):
@@ -95,13 +127,27 @@ def test_a_pdf_that_was_replaced_is_not_shown(serve, index, bakery, docs):
 @pytest.mark.parametrize(
     ("route", "body", "status", "cause"),
     [
-        ("ask", '{"question": "  "}', 400, "empty"),
+        ("ask", '{"question": "  "}', 400, "The question is empty"),
+        ("explore", '{"questions": ["Why?", " "]}', 400, "The question is empty"),
+        ("explore", '{"questions": [""]}', 422, "The question is empty"),
+        (
+            "explore",
+            json.dumps({"questions": ["Why?"] * 21}),
+            422,
+            "21 questions, and the limit is 20",
+        ),
+        ("check", json.dumps({"claim": "a" * 1001}), 422, "The claim has 1,001 characters"),
+        ("ask", json.dumps({"question": "Why?", "within": ["0" * 16]}), 400, "moved or deleted"),
+        ("compare", json.dumps({"old": "0" * 16, "new": "0" * 16}), 404, "moved or deleted"),
+        ("summarize", '{"kind": "kinds/contract.toml"}', 422, "'minutes' or 'general'"),
+        ("conflicts/restore", '{"ids": []}', 422, "The list of ids is empty"),
+        ("conflicts/restore", '{"ids": ["absent"]}', 404, "out of date"),
         ("ask", '{"question": "\\ud800"}', 422, "question"),
         ("ask", '{"query": "Why?"}', 422, "question: Field required"),
         ("ask", "{", 422, "JSON"),
         ("search", '{"query": "a", "keyword_weight": NaN}', 422, "keyword_weight"),
         ("check-draft", '{"text": " "}', 400, "draft"),
-        ("conflicts/dismiss", '{"ids": ["absent"]}', 404, "No conflict"),
+        ("conflicts/dismiss", '{"ids": ["absent"]}', 404, "out of date"),
     ],
 )
 def test_a_bad_request_is_told_its_cause(client, route, body, status, cause):
@@ -124,4 +170,5 @@ def test_schemathesis_finds_no_server_error(serve, index, docs, write, tmp_path)
     command = [sys.executable, "-m", "schemathesis.cli", "run", str(url), *options.split()]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Tested: 15" in run.stdout
+    routes = serve(index).get("/openapi.json").json()["paths"]
+    assert f"Tested: {sum(map(len, routes.values()))}" in run.stdout

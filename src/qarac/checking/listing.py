@@ -34,7 +34,7 @@ def conflicts(
                 on_found(conflict)
     shown = _grouped(conflict for conflict in found if conflict.id not in dismissed)
     hidden = _grouped(conflict for conflict in found if conflict.id in dismissed)
-    return Conflicts(shown, scan.notices, len(hidden))
+    return Conflicts(shown, scan.notices, len(hidden), hidden)
 
 
 def dismiss(store: Store, scan: Callable[[], Scan], targets: Sequence[Conflict | str]) -> None:
@@ -50,8 +50,17 @@ def dismiss(store: Store, scan: Callable[[], Scan], targets: Sequence[Conflict |
     store.save_notes(DISMISSED, dict.fromkeys(ids, b""))
 
 
-def restore(store: Store) -> None:
-    store.save_notes(DISMISSED, dict.fromkeys(_dismissed(store)))
+def restore(store: Store, scan: Callable[[], Scan], targets: Sequence[Conflict | str]) -> None:
+    """Undo `dismiss` for these conflicts with their repeats, or for all if none is given."""
+    ids = dismissed = _dismissed(store)
+    groups = []
+    if any(isinstance(target, str) for target in targets):
+        found = [_conflict(*row) for row in scan().contradictions(no_progress)]
+        groups = _grouped(row for row in found if row.id in dismissed) + found
+    if targets:
+        chosen = (_named(groups, item) if isinstance(item, str) else item for item in targets)
+        ids = [row.id for conflict in chosen for row in (conflict, *conflict.repeats)]
+    store.save_notes(DISMISSED, dict.fromkeys(ids))
 
 
 def _grouped(found: Iterable[Conflict]) -> list[Conflict]:

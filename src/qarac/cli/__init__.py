@@ -19,6 +19,7 @@ from qarac.cli import (
     packing,
     querying,
     reasoning,
+    reviewing,
     serving,
     steps,
     summaries,
@@ -38,7 +39,7 @@ app = typer.Typer(
 )
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Start here": [
-        *(indexing.index, querying.ask),
+        *(serving.open_, indexing.index, querying.ask, reviewing.review),
         *(checking.check, checking.conflicts, comparing.compare),
     ],
     "More from your documents": [
@@ -53,7 +54,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 }
 for panel, commands in _PANELS.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
+        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
 app.command("eval", rich_help_panel="Models")(evaluate.evaluate)
 
 

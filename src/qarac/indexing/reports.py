@@ -6,7 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from qarac.indexing.plan import is_under
-from qarac.results import Problem, Report, Status
+from qarac.indexing.survey import is_outdated
+from qarac.results import FileState, ListedFile, Problem, Report, Status
 from qarac.store.protocol import Store
 from qarac.store.records import File, ReadInfo
 from qarac.text.language import is_foreign
@@ -33,6 +34,24 @@ def status(store: Store) -> Status:
         skipped=skipped,
         partial=partial,
     )
+
+
+def listed_files(store: Store) -> list[ListedFile]:
+    with store.reading():
+        files, readings = sorted(store.files(), key=lambda file: file.path), store.readings()
+    names = _short_names({file.path for file in files})
+    return [
+        ListedFile(
+            id=file.id,
+            path=str(file.path),
+            name=names[file.path],
+            state=state,
+            reason=reason,
+            is_sheet=file.is_sheet(),
+        )
+        for file in files
+        for state, reason in [_state(file, readings)]
+    ]
 
 
 def report(
@@ -84,6 +103,26 @@ def language_hint(store: Store) -> tuple[str, ...]:
         "Most of this text is not in English, which is all that this encoder knows. Use "
         f"`--model multilingual` with --in, or else run: {shlex.join(command)}",
     )
+
+
+def _state(file: File, readings: Mapping[str, ReadInfo]) -> tuple[FileState, str | None]:
+    if not file.digest:
+        return "skipped", file.problem
+    if is_outdated(file):
+        return "changed", f"{'edited' if file.path.exists() else 'deleted'} since it was indexed"
+    omissions = readings[file.digest].omissions
+    return ("partial", "; ".join(omissions)) if omissions else ("indexed", None)
+
+
+def _short_names(paths: Collection[Path]) -> dict[Path, str]:
+    """Give each path the shortest end that no other has."""
+    names: dict[Path, str] = {}
+    depth = 1
+    while tails := {path: path.parts[-depth:] for path in paths if path not in names}:
+        uses = Counter(tails.values())
+        names |= {path: Path(*tail).as_posix() for path, tail in tails.items() if uses[tail] == 1}
+        depth += 1
+    return names
 
 
 def _problems(

@@ -4,12 +4,16 @@ import os
 from io import BytesIO
 
 from qarac.aliases import StrPath
+from qarac.documents.cells import shown
 from qarac.errors import InputError, NotFoundError
 from qarac.indexing.survey import digest_of, is_outdated
-from qarac.results import Excerpt
+from qarac.results import Excerpt, TableRow, TableView
 from qarac.search.scope import select
 from qarac.store.protocol import Store
 from qarac.store.records import File
+
+TABLE_ROWS = 500
+GONE = "That document is not in the index. Its file may have been moved or deleted."
 
 _MAX_HIGHLIGHT = 4000
 
@@ -45,6 +49,25 @@ def excerpt(store: Store, id: str, start: int, end: int | None) -> Excerpt:
     )
 
 
+def tables(store: Store, id: str, offset: int, limit: int) -> list[TableView]:
+    if offset < 0 or limit < 1:
+        raise InputError("The offset must be at least 0, and the limit at least 1")
+    with store.reading():
+        outlines = store.outlines(_with_id(store, id).digest or "")
+        return [
+            TableView(
+                title=table.title,
+                headers=tuple(table.headers),
+                rows=tuple(
+                    TableRow(start=start, end=end, cells=tuple(map(shown, cells)))
+                    for start, end, cells in table.rows[offset : offset + limit]
+                ),
+                total=len(table.rows),
+            )
+            for table in map(store.table, outlines)
+        ]
+
+
 def page_image(store: Store, id: str, page: int, start: int, end: int) -> bytes:
     """Draw a page of a PDF, but only if the file still has the very bytes that were indexed."""
     from qarac.documents.pdf.picture import picture
@@ -65,4 +88,4 @@ def _with_id(store: Store, id: str) -> File:
     for file in store.files():
         if file.digest and file.id == id:
             return file
-    raise NotFoundError("No indexed document has that id")
+    raise NotFoundError(GONE)

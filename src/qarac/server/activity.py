@@ -14,23 +14,29 @@ class Activity:
     """The state of the server's long tasks, which all its threads share.
 
     Attributes:
-        tasks: The fraction done of each running task: "indexing", "comparing" or "checking".
+        tasks: The fraction done of each running task, such as "indexing" or "downloading".
         updates: Goes up whenever the index has been brought up to date.
         problem: Why the last update failed, if it did.
+        indexing: True from start-up until the first update is over.
+        watching: Whether the server follows edits.
     """
 
     tasks: dict[str, float] = field(default_factory=dict)
     updates: int = 0
     problem: str | None = None
+    indexing: bool = False
+    watching: bool = False
     stopping: Event = field(default_factory=Event)
 
     @contextmanager
-    def doing(self, task: str) -> Iterator[Progress]:
-        """Track a task. If the server is stopping, the task's next report of progress raises an error."""
+    def doing(self, task: str, cancelled: Event | None = None) -> Iterator[Progress]:
+        """Track a task. Its next report of progress raises once it is `cancelled`, or the server stops."""
 
         def progress(done: float, total: float) -> None:
             if self.stopping.is_set():
                 raise QaracError("The server is stopping")
+            if cancelled and cancelled.is_set():
+                raise QaracError("The request was cancelled")
             self.tasks[task] = done / total if total else 0.0
 
         try:
@@ -38,3 +44,15 @@ class Activity:
             yield progress
         finally:
             self.tasks.pop(task, None)
+
+    def advised(self, message: str) -> str:
+        """Replace a message's closing advice to run `qarac index`, if the server does that itself."""
+        cause, _, advice = message.rpartition(". ")
+        if "qarac index" not in advice or not (self.indexing or self.watching):
+            return message
+        if self.problem:
+            return f"{cause}. Indexing failed: {self.problem}"
+        if self.indexing and advice.endswith("FOLDER"):  # The index is not even created yet.
+            return "Still indexing. Try again shortly."
+        is_idle = not self.indexing and "indexing" not in self.tasks
+        return f"{cause}." if is_idle and "FOLDER" in advice else f"Still indexing. {cause}."

@@ -9,13 +9,12 @@ from fastapi import APIRouter, FastAPI, Security
 from fastapi.responses import FileResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 import qarac
 from qarac.errors import InputError
-from qarac.server import routes
+from qarac.server import review, routes, uploads
 from qarac.server.activity import Activity
-from qarac.server.guard import MAX_BODY_BYTES, Access, Guard
+from qarac.server.guard import Access, Guard
 from qarac.server.messages import Failure
 from qarac.server.replies import FAILURES, explain_failures
 from qarac.server.upkeep import Upkeep
@@ -23,7 +22,10 @@ from qarac.server.upkeep import Upkeep
 _PAGE = Path(__file__).parent / "page"
 
 
-def application(index: qarac.Index, access: Access, activity: Activity) -> FastAPI:
+def application(
+    index: qarac.Index, access: Access, activity: Activity, folder: Path | None = None
+) -> FastAPI:
+    """Build the application. `folder` is what was given to serve, and where any uploads go."""
     app = FastAPI(
         title="qarac",
         version=qarac.__version__,
@@ -40,15 +42,15 @@ def application(index: qarac.Index, access: Access, activity: Activity) -> FastA
         dependencies=[Security(HTTPBearer(auto_error=False))] if access.token else [],
         responses={code: {"model": Failure, "description": why} for code, why in FAILURES.items()},
     )
-    api.include_router(routes.questions(index))
+    api.include_router(routes.questions(index, activity))
     api.include_router(routes.reviews(index, activity))
-    api.include_router(routes.contents(index, activity))
+    api.include_router(review.router(index, activity))
+    api.include_router(routes.contents(index, activity, folder, access.uploads))
+    api.include_router(uploads.files(folder if access.uploads else None))
     app.include_router(api)
     app.add_route("/", lambda _: FileResponse(_PAGE / "index.html"), include_in_schema=False)
     app.mount("/page", StaticFiles(directory=_PAGE))
-    explain_failures(app)
-    # For a body that doesn't declare its length. The guard refuses the others unread.
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    explain_failures(app, activity)
     app.add_middleware(Guard, access=access)
     return app
 
@@ -57,7 +59,7 @@ class Server(uvicorn.Server):
     """The web server. It listens at `url` as soon as it is made. Port 0 takes any free port."""
 
     def __init__(self, upkeep: Upkeep, access: Access, port: int) -> None:
-        app = application(upkeep.index, access, upkeep.activity)
+        app = application(upkeep.index, access, upkeep.activity, upkeep.folder)
         # Setting up uvicorn's own logging would close every log handler in the process.
         config = uvicorn.Config(
             app, log_config=None, log_level="warning", ws="none", proxy_headers=False

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field, RootModel
@@ -9,9 +10,10 @@ from pydantic import Field, RootModel
 import qarac
 from qarac.errors import MissingExtraError, QaracError
 from qarac.results import Answer, Check, Excerpt, Summary
-from qarac.server.messages import ChangeList, ConflictList, DocumentId, HitList, encoded
+from qarac.reviewing.grid import Review
+from qarac.server.messages import ChangeList, DocumentId, HitList, KindName, OpenConflicts, encoded
+from qarac.server.review import Questions
 from qarac.server.upkeep import Upkeep
-from qarac.summaries.choosing import SENTENCES
 
 try:
     from mcp.server import MCPServer
@@ -44,10 +46,11 @@ def tools(upkeep: Upkeep) -> MCPServer:
 
     def result(work: Callable[[], object]) -> CallToolResult:
         upkeep.ready.wait(_INDEXING_WAIT_SECONDS)
+        advised = replace(upkeep.activity).advised  # Indexing may end before the work does.
         try:
-            text = encoded(work()).decode()
+            text = encoded(work(), advised).decode()
         except (QaracError, OSError) as error:
-            raise ToolError(str(error)) from error
+            raise ToolError(advised(str(error))) from error
         return CallToolResult(content=[TextContent(text=text)], structured_content=json.loads(text))
 
     # The SDK finds no schema for a dataclass with slots, unless it is in a RootModel.
@@ -76,6 +79,21 @@ def tools(upkeep: Upkeep) -> MCPServer:
         return result(lambda: index.ask(question, within=within or None))
 
     @tool
+    def review(
+        questions: Questions, within: Within = None
+    ) -> Annotated[CallToolResult, RootModel[Review]]:
+        """Put the same questions to each file alone, such as the parties and the term of every contract.
+
+        A cell is "found", "unsure" (`excerpts` has the closest quote) or "absent" from that file.
+        """
+
+        def work() -> Review:
+            with upkeep.activity.doing("reviewing") as progress:
+                return index.review(questions, within=within or None, progress=progress)
+
+        return result(work)
+
+    @tool
     def check(claim: str, within: Within = None) -> Annotated[CallToolResult, RootModel[Check]]:
         """Learn whether the documents support one statement or refute it, with quotes for both."""
         return result(lambda: index.check(claim, within=within or None))
@@ -83,14 +101,14 @@ def tools(upkeep: Upkeep) -> MCPServer:
     @tool
     def conflicts(
         limit: Limit = 20, within: Within = None
-    ) -> Annotated[CallToolResult, ConflictList]:
+    ) -> Annotated[CallToolResult, OpenConflicts]:
         """List sentences that contradict each other, best first. The first call can take minutes."""
 
-        def work() -> ConflictList:
+        def work() -> OpenConflicts:
             with upkeep.activity.doing("comparing") as progress:
                 found = index.conflicts(within=within or None, progress=progress)
             more = (f"{len(found) - limit:,} more are not listed.",) * (len(found) > limit)
-            return ConflictList(found[:limit], found.notices + more, found.dismissed)
+            return OpenConflicts(found[:limit], found.notices + more, found.dismissed)
 
         return result(work)
 
@@ -112,10 +130,18 @@ def tools(upkeep: Upkeep) -> MCPServer:
 
     @tool
     def summarize(
-        question: str | None = None, sentences: Limit = SENTENCES, within: Within = None
+        question: str | None = None,
+        sentences: Limit | None = None,
+        within: Within = None,
+        kind: KindName | None = None,
     ) -> Annotated[CallToolResult, RootModel[Summary]]:
-        """Quote the most important sentences of a question's results, or else of whole documents."""
-        return result(lambda: index.summarize(question, sentences=sentences, within=within or None))
+        """Quote the most important sentences of a question's results, or else of whole documents.
+
+        `kind` says what to take a document to be, in place of recognising that.
+        """
+        return result(
+            lambda: index.summarize(question, sentences=sentences, within=within or None, kind=kind)
+        )
 
     @tool
     def read(document: str, start: Offset = 0) -> Annotated[CallToolResult, RootModel[Excerpt]]:

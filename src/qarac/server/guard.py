@@ -8,13 +8,16 @@ from dataclasses import dataclass
 
 from fastapi import Response
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from qarac.documents.limits import MAX_FILE_BYTES
 from qarac.errors import InputError
 from qarac.server.replies import failure
 
 MAX_BODY_BYTES = 1 << 20
 
+_LARGER_BODIES = {"/api/files": ("file", MAX_FILE_BYTES), "/api/review/export": ("grid", 64 << 20)}
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
 _HEADERS = {
@@ -32,11 +35,12 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class Access:
-    """The address to listen on, the token that requests must send, and other names for the host."""
+    """The address to listen on, its token, other names for the host, and whether files may be added."""
 
     host: str = "127.0.0.1"
     token: str | None = None
     names: Collection[str] = ()
+    uploads: bool = False
 
     def __post_init__(self) -> None:
         if self.token is not None and not re.fullmatch("[!-~]+", self.token):
@@ -62,7 +66,9 @@ class Guard:
             await send(message)
 
         refusal = self._refusal(scope) if scope["type"] == "http" else None
-        await (refusal or self._app)(scope, receive, send_guarded)
+        # This stops a body that doesn't declare its length. The others are refused unread.
+        app = refusal or RequestBodyLimitMiddleware(self._app, _body_limit(scope)[1])
+        await app(scope, receive, send_guarded)
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
@@ -80,9 +86,14 @@ class Guard:
         if self._token and not _has_token(headers, self._token):
             return failure(401, "This server needs its token", {"WWW-Authenticate": "Bearer"})
         length = headers.get("content-length", "")
-        if length.isdecimal() and int(length) > MAX_BODY_BYTES:
-            return failure(413, f"A request holds at most {MAX_BODY_BYTES >> 20} MiB")
+        what, limit = _body_limit(scope)
+        if length.isdecimal() and int(length) > limit:
+            return failure(413, f"A {what} holds at most {limit >> 20} MiB")
         return None
+
+
+def _body_limit(scope: Scope) -> tuple[str, int]:
+    return _LARGER_BODIES.get(scope.get("path", ""), ("request", MAX_BODY_BYTES))
 
 
 def _has_token(headers: Headers, token: str) -> bool:

@@ -12,6 +12,8 @@ from qarac.errors import InputError, QaracError
 from qarac.index import Index
 from qarac.packs.archive import is_pack
 from qarac.server.activity import Activity
+from qarac.server.downloads import fetch
+from qarac.server.uploads import UNFINISHED
 
 _TICK_MS = 500
 _RETRY_SECONDS = 2
@@ -25,23 +27,36 @@ class Upkeep:
     Args:
         folder: A folder to index first. Without it, the index must exist.
         watch: Whether to keep following edits in all the indexed folders.
+        models: Hub models to download meanwhile, if the cache lacks them.
 
     Attributes:
+        folder: The folder's full path.
         ready: An event that is set once the first update is over.
     """
 
-    def __init__(self, index: Index, folder: Path | None = None, *, watch: bool = False) -> None:
+    def __init__(
+        self,
+        index: Index,
+        folder: Path | None = None,
+        *,
+        watch: bool = False,
+        models: Sequence[str] = (),
+    ) -> None:
         if folder is None:
             location = index.status().location
             if watch and is_pack(Path(location)):
                 raise InputError(f"{location} is a pack, which has no folders to watch")
         elif not folder.expanduser().exists():
             raise InputError(f"There is no file or folder at {folder}")
-        self.index, self.activity, self.ready = index, Activity(), Event()
-        self._folder, self._watch = folder, watch
+        self.index, self.ready = index, Event()
+        self.folder = folder.expanduser().resolve() if folder else None
+        self.activity = Activity(indexing=bool(folder) or watch, watching=watch)
+        self._models = models
 
     @contextmanager
     def running(self) -> Iterator[None]:
+        if self._models:  # A download can't be interrupted, so nothing waits for its thread.
+            Thread(target=fetch, args=(self._models, self.activity), daemon=True).start()
         thread = Thread(target=self._run, name="upkeep", daemon=True)
         thread.start()
         try:
@@ -51,18 +66,30 @@ class Upkeep:
             thread.join()
 
     def _run(self) -> None:
-        if self._folder:
-            self._update([self._folder])
-        self.ready.set()
-        with suppress(
-            QaracError, OSError
-        ):  # This only loads the models. A real question reports errors.
-            self.index.ask("Which models does a question load?", infer=False)
-        while self._watch and not self.activity.stopping.is_set():
-            with self._reported():
-                self._follow()
+        try:
+            if self.activity.indexing:
+                self._catch_up()
+        finally:
+            self.activity.indexing = False
+            self.ready.set()
+        if "downloading" not in self.activity.tasks:  # Watching must not wait for the models.
+            with suppress(QaracError, OSError):  # A real question reports errors.
+                self.index.ask("Which models does a question load?", infer=False)
+        while self.activity.watching and not self.activity.stopping.is_set():
+            if self.folder and not self.activity.updates:  # There may be no index to follow yet.
+                self._catch_up()
+            else:
+                with self._reported():
+                    self._follow()
             if self.activity.problem:
                 self.activity.stopping.wait(_RETRY_SECONDS)
+
+    def _catch_up(self) -> None:
+        with self._reported():
+            if self.folder:
+                self._update([self.folder])
+            elif present := _inodes([Path(root) for root in self.index.status().folders]):
+                self._update(list(present))
 
     def _follow(self) -> None:
         """Update the index as files change. Return if the watcher must be restarted, or an update fails."""
@@ -71,7 +98,12 @@ class Upkeep:
         present = _inodes(roots)
         batches = watchfiles.watch(
             *present,
-            watch_filter=lambda _, path: not Path(path).is_relative_to(status.location),
+            watch_filter=lambda _, path: (
+                not (
+                    Path(path).is_relative_to(status.location)
+                    or Path(path).name.startswith(UNFINISHED)
+                )
+            ),
             stop_event=self.activity.stopping,
             rust_timeout=_TICK_MS,
             yield_on_timeout=True,
