@@ -8,12 +8,14 @@ const LABELS = { downloading: "Downloading the models (first run only)", summari
 /** The server's last report. */
 export const activity = { tasks: {}, updates: null, indexing: false, problem: null };
 
+let lastReport;
+
 export async function poll() {
   const report = await call("activity", null, LASTING).catch(() => null);
-  if (!report || JSON.stringify(report) === poll.last) return;
-  poll.last = JSON.stringify(report);
+  if (!report || JSON.stringify(report) === lastReport) return;
+  lastReport = JSON.stringify(report);
   Object.assign(activity, report, { indexing: Boolean(report.indexing) || "indexing" in report.tasks });
-  const tasks = Object.entries(report.tasks);
+  const tasks = Object.entries(report.tasks).filter(([task]) => task !== "reviewing"); // Its grid shows that.
   fill(document.getElementById("activity"),
     tasks.map(([task, value]) =>
       h("label", `${LABELS[task] ?? capitalised(task)} ${percent(value)}`, h("progress", { value }))),

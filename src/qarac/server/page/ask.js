@@ -35,23 +35,24 @@ function questionBox(earlier, ids, label, value) {
   const input = h("textarea", {
     name: "question", rows: 1, placeholder: label, "aria-label": label, maxlength: 2000, dir: "auto",
     enterkeyhint: "search",
-    oninput: () => (input.parentElement.dataset.text = input.value),
+    oninput: () => fit(),
     onkeydown: (event) => {
       if (event.key !== "Enter" || event.isComposing) return;
       event.preventDefault();
       input.form.requestSubmit();
     },
   }, value);
+  const fit = () => (input.parentElement.dataset.text = input.value || label);
   const onsubmit = (event) => {
     event.preventDefault();
     const question = typed(input, "Type a question first.");
     if (!question) return;
     input.form.reset();
-    input.parentElement.dataset.text = input.value;
+    fit();
     go(link("ask", { q: [...earlier, question], id: ids }));
   };
   return h(earlier.length ? "form.box.small" : "form.box", { onsubmit },
-    h("div.growing", { "data-text": value }, input),
+    h("div.growing", { "data-text": value || label }, input),
     earlier.length ? h("button.quiet", "Follow up") : h("button", "Ask"));
 }
 
@@ -60,7 +61,7 @@ function welcome(ids) {
   if (ids.length) return scope(ids, "ask");
   if (files) {
     return h("p.hint", "Each answer is quoted from your ", h("a", { href: link("documents") }, count(files, "file")),
-      ". If they don't say, neither does qarac.");
+      ". If they don't say, neither does qarac.", library.uploads && " Drop files here to add more.");
   }
   if (activity.indexing) return [h("p.hint", "Getting ready. You can ask now, and the answer will follow."), dropZone()];
   if (library.uploads) return dropZone();

@@ -60,7 +60,7 @@ async function comparison(ids) {
 
 function card(change, number) {
   const side = (label, source, tag) => h("div", h("h4.label", label), source
-    ? h("figure", h("blockquote.excerpt", { dir: "auto" }, wrapped(source.quote, source.marks, tag)), h("figcaption", place(source)))
+    ? h("figure", h("blockquote", { dir: "auto" }, wrapped(source.quote, source.marks, tag)), h("figcaption", place(source)))
     : h("p.aside", "Not in this edition"));
   return h("article.card",
     h("div.headline", h("h3", `${number}. ${change.reason}`), h("span.aside", capitalised(change.kind))),

@@ -11,7 +11,6 @@ import { takeAway } from "./takeaway.js";
 export function conflicts(parameters) {
   const ids = parameters.getAll("id");
   const heading = h("h1", "Conflicts");
-  let isHiddenOpen = false;
 
   /** The button that was pressed goes away, so the focus moves to the one that takes its place. */
   const change = (route, body, done) => async ({ target }) => {
@@ -46,7 +45,6 @@ export function conflicts(parameters) {
         cards(found, "Conflict", "dismiss", "Dismiss", "Dismissed."),
       ] : empty("No conflicts found", "One that is put in quite different words can be missed."),
       hidden.length > 0 && h("details.excerpts.unprinted",
-        { open: isHiddenOpen, ontoggle: ({ target }) => (isHiddenOpen = target.open) },
         h("summary", `Dismissed (${hidden.length})`),
         h("p", h("button.quiet", { onclick: restoreAll }, "Restore all")),
         cards(hidden, "Dismissed conflict", "restore", "Restore", "Restored.")),

@@ -13,7 +13,8 @@ export function checkedDraft({ checks, unchecked }) {
   ]);
   const totals = Object.groupBy(paragraphs.flat(), ({ kind }) => kind);
   const errors = ERRORS.flatMap((kind) => totals[kind] ?? []).length;
-  const tally = `${errors ? count(errors, "error") : "No errors"} in ${count(checks.length, "statement")}`;
+  const unknown = totals.unknown ? `, and ${totals.unknown.length} unknown` : "";
+  const tally = `${errors ? count(errors, "error") : "No errors"} in ${count(checks.length, "statement")}${unknown}`;
   const on = new Set(ERRORS);
   const body = h("div.draft");
   const isMarked = ({ kind }) => on.has(kind);

@@ -4,7 +4,9 @@ import { activity, poll } from "./activity.js";
 import { announce, empty, fill, h } from "./dom.js";
 import { loadLibrary } from "./library.js";
 
-const FOCUSABLE = "a, button, input, select, summary";
+const FOCUSABLE = "a, button, input, select, textarea, summary";
+
+const titleOf = (summary) => summary.textContent.replace(/\d+/g, "");
 
 export function stillIndexing(...more) {
   announce("Still indexing.");
@@ -40,12 +42,16 @@ export function awaiting(message, work, { needsAll = false, isCostly = false } =
     }
   }
 
-  /** Replace the content, and give the focus to whatever takes the place of the control that had it. */
+  /** Replace the content, and keep what was unfolded, focused or being typed. */
   function show(...children) {
     if (region.childNodes.length === 1 && region.firstChild === children[0]) return;
-    const place = [...region.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+    const all = (selector) => [...region.querySelectorAll(selector)];
+    const place = all(FOCUSABLE).indexOf(document.activeElement);
+    const [unfolded, typing] = [all("details[open] > summary").map(titleOf), all("textarea")[0]?.value];
     fill(region, children);
-    if (place >= 0) region.querySelectorAll(FOCUSABLE)[place]?.focus({ preventScroll: true });
+    for (const title of all("summary")) title.parentElement.open ||= unfolded.includes(titleOf(title));
+    if (typing) all("textarea")[0]?.setRangeText(typing, 0, 0, "end");
+    all(FOCUSABLE)[place]?.focus({ preventScroll: true });
   }
 
   region.load = async ({ isQuiet = false, isImpatient = false } = {}) => {
@@ -57,6 +63,7 @@ export function awaiting(message, work, { needsAll = false, isCostly = false } =
     if (outcome !== "aborted") show(result);
     [state, region.ariaBusy] = [outcome, "false"];
     region.dispatchEvent(new Event("loaded"));
+    if (Object.keys(activity.tasks).length) poll();
   };
 
   region.catchUp = () => {
@@ -65,7 +72,7 @@ export function awaiting(message, work, { needsAll = false, isCostly = false } =
     if (seen.updates === activity.updates && (!seen.indexing || activity.indexing)) return;
     if (!isCostly || state === "waiting") return region.load({ isQuiet: true });
     state = "outdated";
-    region.prepend(h("p.notice", { role: "alert" }, "Your documents have changed, so this may be out of date. ",
+    region.prepend(h("p.notice", { role: "alert" }, "The index has been updated, so this may be out of date. ",
       h("button.quiet", { onclick: () => region.load() }, "Refresh")));
   };
 

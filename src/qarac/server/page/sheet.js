@@ -5,8 +5,11 @@ import { field, fill, h, notices, scrolling, select } from "./dom.js";
 
 const ROWS = 200;
 
-/** Return the table that has the span, or null if the span is in no table. `row` is its row in the file. */
-export async function sheet(route, [start, end], row) {
+/**
+ * Return the table that has the span, or null if the span is in no table. `row` is its row in the file.
+ * `turned` remembers where the reader has gone from there, for when the sheet is drawn again.
+ */
+export async function sheet(route, [start, end], row, turned) {
   const run = async (number) => (await call(`${route}/tables?offset=${number * ROWS}&limit=${ROWS}`)).tables;
   const isMarked = (one) => one.start < end && start < one.end;
   let tables = await run(0);
@@ -40,6 +43,7 @@ export async function sheet(route, [start, end], row) {
     if (to < 0 || (to && to * ROWS >= tables[table].total)) return;
     try {
       [tables, chosen, number] = [await run(to), table, to];
+      Object.assign(turned, { table, to });
       draw();
     } catch (error) {
       if (error.name !== "AbortError") fill(body, notices([error.message]));
@@ -49,6 +53,7 @@ export async function sheet(route, [start, end], row) {
   const step = (label, by) =>
     tables.some(({ total }) => total > ROWS) && h("button.quiet", { onclick: () => turn(chosen, number + by) }, label);
   draw();
+  if (tables[turned.table]) await turn(turned.table, turned.to);
   return [
     tables.length > 1 && h("div.fields", field("Table",
       select(tables.map((table, at) => [at, titleOf(table, at)]), chosen,

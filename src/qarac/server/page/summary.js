@@ -60,15 +60,20 @@ export function summary(parameters) {
   };
 }
 
-function point({ label, text, sources }, at, all) {
+/** A label that is a file's name becomes the name that tells it apart from other files. */
+function labelOf({ label, sources: [source] }) {
+  return source?.path.split(/[\\/]/).at(-1) === label ? fileName(source.path) : label;
+}
+
+function point(one, at, all) {
   return [
-    label && label !== all[at - 1]?.label && h("p.subject", h("bdi", label)),
-    h("figure", h("blockquote", { dir: "auto" }, text), h("figcaption", sources.map(place))),
+    one.label && (!at || labelOf(one) !== labelOf(all[at - 1])) && h("p.subject", h("bdi", labelOf(one))),
+    h("figure", h("blockquote", { dir: "auto" }, one.text), h("figcaption", one.sources.map(place))),
   ];
 }
 
-const pointText = ({ label, text, sources }) =>
-  `- ${label && `${label}: `}${text} (${sources.map(placeText).join("; ")})`;
+const pointText = (one) =>
+  `- ${one.label && `${labelOf(one)}: `}${one.text} (${one.sources.map(placeText).join("; ")})`;
 
 function leftOut(paths) {
   const listed = new Set(paths.slice(0, LISTED));

@@ -68,6 +68,7 @@ async function filesUnder(entry) {
 
 function add(files, overwrite = false) {
   const shown = files.filter(({ path }) => !isHidden(path));
+  scrollTo(0, 0); // To the panel.
   queue = queue.then(async () => {
     for (const [done, { path, file }] of shown.entries()) {
       fill(panel, h("label", `Adding ${done + 1} of ${shown.length}`, h("progress", { value: done, max: shown.length })));

@@ -20,12 +20,15 @@ export function verdict(result, number) {
     evidence(result));
 }
 
+const figure = ({ working: { values } }) => `The table gives ${values.join(", ")}.`;
+const computed = (result) => [h("p.claim", { dir: "auto" }, figure(result)), working(result)];
+
 function evidence(result) {
-  if (result.working) return working(result);
+  if (result.working) return computed(result);
   const side = (label, sources) => sources.length > 0 && h("div", h("h3.label", label), quotations(sources));
   return [
     h("div.sides", side("For", result.supporting), side("Against", result.refuting)),
-    result.parts.filter((part) => part.working).map(working),
+    result.parts.filter((part) => part.working).map(computed),
   ];
 }
 
@@ -33,7 +36,7 @@ export function verdictText(result) {
   return [
     `${VERDICTS[result.verdict]}: ${result.draft?.quote ?? result.claim}`,
     result.parts.map((part) => `- ${VERDICTS[part.verdict]}: ${part.claim}`),
-    result.working ? workingText(result) : [
+    result.working ? [figure(result), workingText(result)] : [
       result.supporting.map((source) => `For: ${cited(source)}`),
       result.refuting.map((source) => `Against: ${cited(source)}`),
     ],

@@ -15,6 +15,7 @@ export function viewer(parameters) {
   const span = [Number(at.start) || 0, Number(at.end) || 0];
   let range = [Math.max(0, span[0] - REACH), span[1] + REACH];
   let isNewPlace = true;
+  const turned = {};
   const name = h("h1", "Document");
   const controls = h("div.actions");
 
@@ -71,7 +72,7 @@ export function viewer(parameters) {
       form && h("button.quiet", { name: "form", onclick: isText ? () => move({ view: null }) : toText },
         isText ? `Show the ${form}` : "Show as text"));
     const original = () => (form === "table"
-      ? sheet(route, mark ?? [0, 0], Number(at.row))
+      ? sheet(route, mark ?? [0, 0], Number(at.row), turned)
       : picture(route, { number, quotePage: Number(at.page), mark, excerpt, isNewPlace, turn: (on) => move({ on }) }));
     const fallback = (error) => {
       if (!error.status) throw error;
