@@ -167,6 +167,7 @@ def test_schemathesis_finds_no_server_error(serve, index, docs, write, tmp_path)
     url = serve(index, docs).base_url.join("/openapi.json")
     checks = "not_a_server_error,response_schema_conformance,status_code_conformance"
     options = f"--checks {checks} --max-examples 12 --seed 1 --phases coverage,fuzzing"
+    options += " --suppress-health-check data_too_large"  # A review to export nests deeply.
     command = [sys.executable, "-m", "schemathesis.cli", "run", str(url), *options.split()]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr

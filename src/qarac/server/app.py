@@ -33,6 +33,7 @@ def application(
         docs_url=None,  # Both of FastAPI's viewers load their scripts from other hosts.
         redoc_url=None,
         redirect_slashes=False,
+        separate_input_output_schemas=False,  # An Answer keeps its name, though exports take it too.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
     )
