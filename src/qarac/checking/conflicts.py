@@ -29,11 +29,12 @@ from qarac.store.protocol import Store
 from qarac.store.records import by_digest, to_codes
 from qarac.text.words import content_stems
 
-THRESHOLD = 0.885
+THRESHOLD = 0.935
 
 _BATCH_SIZE = 64
 _NOT_CLAIMED = Kind.POINTER, Kind.CODE, Kind.HEADING
 _MIN_FORWARD = 0.6  # The probability of a contradiction that earns a pair a second reading.
+_MIN_IN_CONTEXT = 0.885
 _MIN_OVERLAP = (
     0.5  # The share of their content words that two closely worded statements have in common.
 )
@@ -134,7 +135,7 @@ class Scan:
             is_close = pair[0].work != pair[1].work and _overlap(first, second) >= _MIN_OVERLAP
             if forward >= _MIN_FORWARD or is_close:
                 both = [forward, *self._refutes([(second, first)])]
-                if is_close and max(both) >= THRESHOLD:
+                if is_close and max(both) >= _MIN_IN_CONTEXT:
                     first, second = Statement(first.whole), Statement(second.whole)
                     both = max(both, self._refutes([(first, second), (second, first)]), key=sum)
                 yield _confidence(both, pair), pair
