@@ -158,7 +158,9 @@ def test_dismiss_a_conflict_see_it_and_restore_it(page):
     page.reload()
     page.get_by_text("Dismissed (1)").click()
     button(page, "Restore dismissed conflict 1").click()
-    expect(button(page, "Dismiss conflict 1")).to_be_visible()
+    page.route("**/dismiss", lambda route: route.continue_(post_data={"ids": ["outdated"]}))
+    button(page, "Dismiss conflict 1").click()
+    expect(page.locator(".notice")).to_contain_text("That conflict is gone")
 
 
 def test_a_summary_has_labels_and_a_choice_of_kind(page):

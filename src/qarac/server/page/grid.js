@@ -57,11 +57,11 @@ function cell(one, question, file) {
   const source = sourceOf(one);
   const isFound = one.state === "found";
   const verdict = isFound ? !isItsQuote(one, source) && one.answer.text : WORDING[one.state];
-  const marks = source && isFound && verdict ? spanOf(marked(one.answer), source.quote) : [];
+  const marks = source && isFound && (verdict ? spanOf(marked(one.answer), source.quote) : source.marks);
   return h(`td.${one.state}`, { "data-question": question },
     verdict && h("strong", { dir: "auto" }, verdict),
     source && [
-      h("blockquote", { dir: "auto" }, wrapped(source.quote, marks)),
+      h("blockquote", { dir: "auto" }, wrapped(source.quote, marks || [])),
       h("a.aside", { href: address(source) }, spot(source) || file.name),
     ]);
 }

@@ -1,6 +1,6 @@
 // The Review view: a grid with a row for each document and a column for each question.
 
-import { caveats } from "./activity.js";
+import { activity, caveats } from "./activity.js";
 import { call, LASTING } from "./api.js";
 import { announce, capitalised, count, empty, field, fill, go, h, link, typed } from "./dom.js";
 import { grid } from "./grid.js";
@@ -35,7 +35,7 @@ export function review(parameters) {
   const choice = () => scope(ids, "review", { q: questions }) ?? h("p.scope",
     `In all ${count(readable().length, "document")}. `, h("a", { href: link("documents") }, "Choose documents"));
   const rows = new Map(); // What has been read, so that going back carries on from there.
-  let isFinished = false;
+  let readAt;
 
   async function work(show) {
     const files = ids.length ? ids.map(fileWith).filter((file) => file && isReadable(file)) : readable();
@@ -44,8 +44,8 @@ export function review(parameters) {
       return empty("This review is too large",
         `It can have up to ${count(MAX_CHOSEN, "document")} and ${count(MAX_QUESTIONS, "question")}.`);
     }
-    if (isFinished) rows.clear();
-    isFinished = false;
+    if (readAt !== activity.updates) rows.clear();
+    readAt = activity.updates;
     const labels = new Map(Object.values(await lists).flat().map(({ question, label }) => [question, label]));
     const table = grid(files, questions, labels);
     const content = h("div", caveats([]), table.content);
@@ -61,7 +61,6 @@ export function review(parameters) {
         table.put(file, null, error.message);
       }
     }
-    isFinished = true;
     announce(`Reviewed ${count(rows.size, "document")}.`);
     return content;
   }
