@@ -122,6 +122,8 @@ def _said(cell: ReviewCell) -> Iterator[Text]:
         yield Text(WORDING[cell.state], "yellow" if cell.state == "unsure" else "dim")
     elif cell.answer.kind != "excerpt":
         yield safe(_shortened(cell.answer.text or ""), "bold")
+    if cell.answer.reason:
+        yield safe(cell.answer.reason, "dim")
     if cell.source:
         yield safe(f'"{_shortened(cell.source.quote)}"')
         if spot := citations.spot(cell.source):

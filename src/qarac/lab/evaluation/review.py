@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qarac.answering.models import Models
-from qarac.errors import InputError, MissingExtraError
+from qarac.errors import MissingExtraError
 from qarac.inference.runtime.options import Runtime
 from qarac.lab.datasets.cases import bare
 from qarac.lab.evaluation.bench import Bench, Figures
@@ -64,15 +64,13 @@ def score_review(bench: Bench) -> Figures:
 
 
 def fit_wording(bench: Bench) -> Figures:
-    """Fit `reviewing/wording.json` on the dev split."""
+    """Fit `reviewing/wording.json` on the dev split, whichever is asked for."""
     try:
         from sklearn.feature_extraction import DictVectorizer
     except ModuleNotFoundError as error:
         raise MissingExtraError("Fitting the clauses' wording", "train") from error
-    if bench.split != "dev":
-        raise InputError("The wording is fitted on the dev split: give --split dev")
     documents = []
-    for path, marked in bench.each("Reading", contracts(bench)):
+    for path, marked in bench.each("Reading", contracts(replace(bench, split="dev"))):
         lines = clauses(in_files([path]).items[0].passages)
         documents.append((lines, features(lines), marked))
     uses = Counter(name for _, rows, _ in documents for name in set[str]().union(*rows))
@@ -157,4 +155,6 @@ def _fitted(examples: Sequence[tuple[Any, Flags]], names: Sequence[str]) -> Word
         fit = minimize(loss, start, (x,), "L-BFGS-B", jac=True, options={"maxiter": 60}).x
         strongest = np.argsort(-np.abs(fit[:-1]), kind="stable")[:_MAX_WEIGHTS]
         kept, weights = kept[strongest], fit[strongest].round(3).tolist()
-    return Wording(dict(zip((names[at] for at in kept), weights, strict=True)), round(fit[-1], 3))
+    return Wording(
+        dict(zip((names[at] for at in kept.tolist()), weights, strict=True)), round(fit[-1], 3)
+    )
