@@ -167,3 +167,16 @@ def test_each_document_gets_its_own_verdict(index, docs, write):
     index.add(docs)
     rows = index.check_each("The warranty lasts 24 months.")
     assert [row.check.verdict for row in rows] == ["supported", "refuted", "unknown"]
+
+
+@pytest.mark.parametrize("title", ["Letter to the landlord", "Notes for 2026"])
+def test_a_drafts_own_title_hides_no_error(examples, title):
+    (found,) = examples.check_text(f"{title}\n\nThe deposit is £6,000.")
+    assert found.verdict == "refuted"
+
+
+def test_a_drafts_heading_can_set_it_apart(index, docs, write, tmp_path):
+    write("a.md", "# Berlin office\n\nThe office opens at 8 am.")
+    index.add(docs)
+    (draft := tmp_path / "draft.md").write_text("# Paris office\n\nThe office opens at 9 am.")
+    assert [found.verdict for found in index.check_file(draft)] == ["unknown"]

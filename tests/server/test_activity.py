@@ -80,6 +80,7 @@ def test_a_first_indexing_that_fails_is_tried_again(
         ("review-draft", "check_text", {"text": "A draft."}),
         ("conflicts", "conflicts", None),
         ("summarize", "summarize", None),
+        ("review", "review", {"questions": ["Why?"]}),
     ],
 )
 def test_long_work_stops_when_its_client_leaves(client, bakery, monkeypatch, route, method, body):

@@ -147,3 +147,7 @@ def test_a_year_in_the_file_s_name_does_not_date_another_year_s_table(tmp_path, 
     index.add(path)
     answer = index.ask("What was the total weight in 2023?")
     assert (answer.text, answer.alternatives) == ("80", ())
+
+
+def test_the_first_row_is_no_answer_to_a_question_on_something_else(examples):
+    assert examples.ask("Who won the cup?").text is None

@@ -11,6 +11,7 @@ from qarac.inference.resolver import Resolver
 from qarac.results import Check, Source, Verdict
 from qarac.search.evidence import Evidence
 from qarac.search.retrieval import Retrieval
+from qarac.text.words import content_stems
 
 MAX_CLAIM_CHARACTERS = 1000
 THRESHOLDS = 0.67, 0.82
@@ -91,10 +92,15 @@ def findings_in(
         for row in stored_statements(retrieval.store, evidence, found)
         if not (row.is_apart_from(drafted) if drafted else row.is_apart_from_claim(claim))
     ]
-    claimed = Statement(claim, drafted.statement.context if drafted else ())
+    headings = drafted.statement.context if drafted else ()
+
+    def claimed(evidence: Statement) -> Statement:
+        """A draft's heading counts where it parallels the evidence's: "Paris shop", "Rome shop"."""
+        theirs = content_stems(" ".join(evidence.context))
+        return Statement(claim, tuple(one for one in headings if content_stems(one) & theirs))
 
     def judged(rows: Sequence[Stated]) -> list[Finding]:
-        found = models.judge.judge([(row.statement, claimed) for row in rows])
+        found = models.judge.judge([(row.statement, claimed(row.statement)) for row in rows])
         return list(zip(rows, found, strict=True))
 
     findings = judged(chosen := _most_relevant(retrieval, stated))

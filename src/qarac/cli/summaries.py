@@ -91,7 +91,9 @@ def _show_summary(summary: qarac.Summary) -> None:
     group = ""
     runs = groupby(summary.sentences, lambda sentence: (sentence.group, sentence.label))
     for number, ((own, label), sentences) in enumerate(runs):
-        show(*[""] * bool(number), *[safe(own, "bold underline"), ""] * (own != group))
+        show(*[""] * bool(number))
+        if own != group:
+            show(safe(own, "bold underline"), "")
         show(safe(label, "bold"))
         group = own
         for sentence in sentences:

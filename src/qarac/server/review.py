@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 import qarac
+from qarac.aliases import Progress
 from qarac.reviewing.export import MEDIA_TYPES, exported
 from qarac.reviewing.grid import Review, ReviewRow
 from qarac.reviewing.questions import MAX_QUESTIONS, lists
@@ -46,7 +47,7 @@ class QuestionLists:
 
 def router(index: qarac.Index, activity: Activity) -> APIRouter:
     routes = APIRouter(prefix="/review", tags=["reviews"])
-    lane, exports = Lane(1, MAX_WAITING), Lane(1, MAX_WAITING)
+    lane, exports = Lane(1, MAX_WAITING, activity), Lane(1, MAX_WAITING)
 
     @routes.get("/lists", response_model=QuestionLists)
     async def review_lists() -> Reply:
@@ -58,14 +59,13 @@ def router(index: qarac.Index, activity: Activity) -> APIRouter:
         return Reply(QuestionLists(found))
 
     @routes.post("", response_model=Review)
-    async def review(body: ReviewRequest) -> Reply:
+    async def review(request: Request, body: ReviewRequest) -> Reply:
         """Put each question to each file alone. A cell is "found", "unsure" or "absent"."""
 
-        def work() -> Review:
-            with activity.doing("reviewing") as progress:
-                return index.review(body.questions, within=body.within, progress=progress)
+        def work(progress: Progress) -> Review:
+            return index.review(body.questions, within=body.within, progress=progress)
 
-        return await lane.reply(work)
+        return await lane.reply_or_cancel(request, "reviewing", work)
 
     @routes.post(
         "/export",

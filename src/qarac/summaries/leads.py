@@ -135,7 +135,7 @@ class Finder:
 
     @property
     def _earliness(self) -> Floats:
-        return 1 / np.sqrt(1 + np.arange(len(self._lines), dtype=np.float32) / 6)
+        return (1 / np.sqrt(1 + np.arange(len(self._lines)) / 6)).astype(np.float32)
 
 
 def _negations_joined(text: str) -> str:

@@ -18,6 +18,7 @@ from qarac.lab.evaluation.files import score_files
 from qarac.lab.evaluation.howto.actions import score_steps
 from qarac.lab.evaluation.objectives import score_model
 from qarac.lab.evaluation.packs import score_packs
+from qarac.lab.evaluation.review import fit_wording, score_review
 from qarac.lab.evaluation.summaries import (
     score_abstracts,
     score_alterations,
@@ -69,6 +70,8 @@ EVALUATIONS: dict[str, tuple[str, Callable[[Bench], Figures]]] = {
     ),
     "conflicts": ("False alarms and planted contradictions in Wikipedia articles", score_conflicts),
     "editions": ("`compare` on contracts with generated edits and new layouts", score_editions),
+    "review": ("The standard clauses of contracts that `review` quotes", score_review),
+    "review-wording": ("Fits the wording of those clauses on dev data", fit_wording),
     "multinli": ("The verifier on MultiNLI", score_entailment),
     "disputes": ("Whether `check` opposes sentences that the documents hold", score_disputes),
     "scifact-claims": ("Verdicts of `check` on SciFact", score_verdicts),

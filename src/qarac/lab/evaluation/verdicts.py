@@ -18,7 +18,7 @@ _PLANTED = "note-"
 
 
 class Trial(NamedTuple):
-    index: Index
+    documents: Index
     within: Sequence[Path]
     claim: str
     verdict: str

@@ -45,7 +45,8 @@ def unlinked_words(links: Links, solution: Solution) -> range | None:
     """Find words that the solution ignores, which make it the answer to a wider question than was asked.
 
     Those are a name, a number or a preposition's object; and any word at all, if the answer is made
-    from the whole table and the engine isn't sure of it.
+    from the whole table and the engine isn't sure of it, or from a row's place in a table that has
+    none of the question's words.
     """
     question, rows = links.question, solution.result.rows
     known = links.titled.union(solution.words, *(heading.words for heading in links.headings))
@@ -57,6 +58,8 @@ def unlinked_words(links: Links, solution: Solution) -> range | None:
     is_narrowed = program.conditions or program.selection.pick
     is_whole = len(rows) > 1 and not is_narrowed and not isinstance(program.output, Leaders)
     is_whole &= solution.confidence < _SURE
+    pick = program.selection.pick
+    is_whole |= bool(pick and pick.column is None and not links.linked)
     values = {mention.words.start for mention in links.whole_mentions}
     loose = content_terms(question).keys() - known
     named = {at for heading in links.headings for at in heading.words}
