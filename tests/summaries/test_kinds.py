@@ -128,3 +128,8 @@ def test_an_overview_has_every_document_or_counts_it(examples):
     groups = {sentence.label: sentence.group for sentence in whole.sentences}
     assert (len(groups), groups["lease.txt"], whole.left_out) == (4, "Contracts", ())
     assert (len(points(short)), len(short.left_out)) == (3, 1)
+
+
+def test_a_text_that_is_all_boilerplate_is_still_quoted(write):
+    text = "Copyright 2021 Birch Inc, and all rights are reserved."
+    assert qarac.summarize(write("notice.txt", text)).text == text

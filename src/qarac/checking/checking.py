@@ -14,7 +14,7 @@ from qarac.search.retrieval import Retrieval
 from qarac.text.words import content_stems
 
 MAX_CLAIM_CHARACTERS = 1000
-THRESHOLDS = 0.67, 0.82
+THRESHOLDS = 0.75, 0.84
 """The probabilities that it takes to support a claim, and to refute one."""
 PRONOUN_THRESHOLD = 0.6  # Lower than for rewriting: an unresolved pronoun misleads too.
 FOREIGN = "qarac can't tell: the verifier knows only English, and the claim or its evidence is not."

@@ -88,6 +88,7 @@ def choose(
 
     left = sorted(range(len(options)), key=lambda row: -options[row].score)[:_MAX_CANDIDATES]
     left = list(dict.fromkeys([*first, *left]))
+    fallback = left[:1]
     words = {row: content(options[row].text) for row in left}
     chosen: list[int] = []
     said: set[str] = set()
@@ -104,4 +105,4 @@ def choose(
             said |= words[best]
             given[options[best].part] += 1
             room -= len(options[best].text.split())
-    return sorted(chosen)
+    return sorted(chosen) or fallback  # A text may be all boilerplate.
