@@ -109,4 +109,4 @@ def test_an_answer_from_a_table_shows_its_working(run, docs, write):
 
 def test_help_opens_with_the_main_commands(run):
     listed = re.findall(r"^\W ([a-z]+)  ", run("--help").out, re.MULTILINE)
-    assert listed[:4] == ["index", "ask", "check", "conflicts"]
+    assert listed[:7] == ["open", "index", "ask", "review", "check", "conflicts", "compare"]

@@ -10,7 +10,8 @@ from rich.text import Text
 
 from qarac import Answer, DocumentAnswer, Group, Source, Working
 from qarac.cli import citations
-from qarac.cli.terminal import as_cell, safe, short_path, show
+from qarac.cli.terminal import safe, short_path, show
+from qarac.text.display import as_cell
 
 _ROWS_SHOWN = 12
 _STYLES = {"value": "bold yellow", "condition": "bold", "label": ""}

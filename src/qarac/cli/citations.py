@@ -10,8 +10,8 @@ from rich.text import Text
 
 from qarac import Hit, Source
 from qarac.cli.terminal import safe, short_path
+from qarac.search.places import place_in_file
 
-_SECTIONS_CITED = 3  # A citation names only the innermost headings.
 _CONTEXT_CHARS = 120  # How much of a passage is shown on each side of its best sentence.
 
 
@@ -23,26 +23,7 @@ def place(source: Source) -> Text:
 
 def spot(source: Source) -> Text:
     """Format a source's location within its file, such as `page 3, under "Rent"`."""
-    page = f'{source.page} (printed "{source.page_label}")' if source.page_label else source.page
-    fields = {
-        "in": source.part,
-        "at": source.time,
-        "page": page,
-        "slide": source.slide,
-        "sheet": source.sheet,
-        "row": source.row,
-    }
-    if source.row is None or (source.part or source.path).lower().endswith(
-        (".md", ".rst", ".jsonl")
-    ):
-        fields["line"] = source.line
-    details = [f"{name} {value}" for name, value in fields.items() if value is not None]
-    named = f"/{source.sheet}/{source.part}/"
-    if section := [name for name in source.section if f"/{name}/" not in named]:
-        kept = int(source.part is not None)  # The message that an attachment came with.
-        del section[kept : kept - _SECTIONS_CITED]
-        details.append(f'under "{" > ".join(section)}"')
-    return safe(_one_line(", ".join(details)), "dim")
+    return safe(_one_line(place_in_file(source)), "dim")
 
 
 def quote(source: Source, answer: str) -> Text:

@@ -14,8 +14,9 @@ from typer import Argument, Option
 import qarac
 from qarac.cli import citations
 from qarac.cli.options import ModelName
-from qarac.cli.terminal import Exit, as_cell, notify, show_json, task_bar
+from qarac.cli.terminal import Exit, notify, show_json, task_bar
 from qarac.mining.mine import THRESHOLD
+from qarac.text.display import as_cell
 
 _COLUMNS = ("score", "first", "second", "first_place", "second_place")
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
@@ -11,8 +10,7 @@ from pathlib import Path
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-# Control characters other than tab and newline, overrides of text direction, and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from qarac.text.display import printable
 
 
 class Exit(IntEnum):
@@ -23,14 +21,7 @@ class Exit(IntEnum):
 
 def safe(text: str, style: str = "") -> Text:
     """Return styled text of the same length, with anything that could control a terminal replaced."""
-    return Text(_UNSAFE.sub("\ufffd", text), style)
-
-
-def as_cell(text: str) -> str:
-    """Return text on one line, which a spreadsheet never takes for a formula."""
-    line = safe(" ".join(text.split())).plain
-    is_formula = line.startswith(("=", "+", "-", "@")) and not re.fullmatch(r"-\W?[\d,.]+%?", line)
-    return f"'{line}" if is_formula else line
+    return Text(printable(text), style)
 
 
 def short_path(path: str) -> str:

@@ -2,12 +2,12 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 
 from qarac.errors import InputError
-from qarac.results import Source
 from qarac.reviewing.grid import Review, ReviewCell
+from qarac.search.places import place_in_file
+from qarac.text.display import as_cell, as_line
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -16,10 +16,7 @@ MEDIA_TYPES = {
 WORDING = {"unsure": "Unsure", "absent": "Not in this document"}
 
 _MAX_CHARACTERS = 32_000  # A cell of Excel holds 32,767.
-_SECTIONS_CITED = 3
 _WIDTHS = 40, 60, 24  # Of an answer's column, a quote's and a place's, in characters.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_FORMULA = re.compile(r"(?!-\W?[\d,.]+%?$)[-=+@]")
 
 
 def exported(review: Review, format: str) -> bytes:
@@ -32,23 +29,6 @@ def exported(review: Review, format: str) -> bytes:
     return _csv(table) if format == "csv" else _workbook(table)
 
 
-def place(source: Source) -> str:
-    """Say where in its file a quote is, such as `page 3, under "Rent"`."""
-    fields = {
-        "in": source.part,
-        "at": source.time,
-        "page": source.page,
-        "slide": source.slide,
-        "sheet": source.sheet,
-        "row": source.row,
-        "line": source.line if source.row is None else None,
-    }
-    details = [f"{name} {value}" for name, value in fields.items() if value is not None]
-    if source.section:
-        details.append(f'under "{" > ".join(source.section[-_SECTIONS_CITED:])}"')
-    return ", ".join(details)
-
-
 def _table(review: Review) -> Iterator[list[str]]:
     names = (f"{part}{text}" for text in review.questions for part in ("", "Quote: ", "Place: "))
     yield ["path", *names]
@@ -58,17 +38,18 @@ def _table(review: Review) -> Iterator[list[str]]:
 
 def _columns(cell: ReviewCell) -> tuple[str, str, str]:
     answer = WORDING.get(cell.state) or cell.answer.text or ""
-    return (answer, cell.source.quote, place(cell.source)) if cell.source else (answer, "", "")
+    return (
+        (answer, cell.source.quote, place_in_file(cell.source)) if cell.source else (answer, "", "")
+    )
 
 
 def _line(text: str) -> str:
-    return _UNSAFE.sub("\ufffd", " ".join(text.split()))[:_MAX_CHARACTERS]
+    return as_line(text)[:_MAX_CHARACTERS]
 
 
 def _csv(table: list[list[str]]) -> bytes:
     stream = io.StringIO()
-    rows = ([f"'{text}" if _FORMULA.match(text) else text for text in row] for row in table)
-    csv.writer(stream).writerows(rows)
+    csv.writer(stream).writerows(map(as_cell, row) for row in table)
     return stream.getvalue().encode("utf-8-sig")  # Without the mark, Excel guesses the encoding.
 
 
