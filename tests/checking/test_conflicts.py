@@ -154,3 +154,10 @@ def test_two_agreements_may_differ(index, docs, write):
     write("b.txt", "AGENCY AGREEMENT\n\nEither party may end this Agreement on 60 days' notice.")
     index.add(docs)
     assert index.conflicts(min_confidence=0) == []
+
+
+def test_two_licences_may_differ(index, docs, write):
+    write("a.txt", "Under this License, you must publish your source code.")
+    write("b.txt", "Under this License, you need not publish your source code.")
+    index.add(docs)
+    assert index.conflicts(min_confidence=0) == []

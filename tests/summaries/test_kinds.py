@@ -47,6 +47,7 @@ Thank you for your email, and I hope you are well.
 The bakery will close for repairs to the oven from 3 to 10 June. We cannot deliver your bread
 during that time. Deliveries of bread will start again on 11 June.
 Your standing order for bread is unchanged.
+For example, this document keeps the price of bread.
 
 Please do not hesitate to contact me if you have any questions.
 
@@ -91,7 +92,9 @@ def test_a_report_takes_a_figure_from_its_statements(write):
 def test_courtesies_signatures_and_dangling_sentences_are_no_points(write):
     text = qarac.summarize(write("letter.txt", LETTER), sentences=10).text
     assert "close for repairs" in text
-    assert not any(word in text for word in ("that time", "sincerely", "hesitate", "Thank you"))
+    assert not any(
+        word in text for word in ("that time", "example", "sincerely", "hesitate", "Thank you")
+    )
 
 
 def test_a_kind_can_be_a_file_of_ones_own(write):

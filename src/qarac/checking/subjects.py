@@ -9,7 +9,7 @@ _OPENING_LENGTH = 800  # Characters in which a document says what it is.
 _PERIOD = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d)|(?<![A-Za-z])[QH][1-4](?!\d)")
 _REPORTED = re.compile(r"(?i)\b(?:year end(?:ed|ing)|(?:fiscal|financial) year)[^.\n]{1,24}")
 _AGREEMENT = re.compile(
-    r"(?i:\bthis\s+(?:\w+\s+){0,3}(?:agreement|contract|lease)\b)|\bAGREEMENT\b|\bWHEREAS\b"
+    r"(?i:\bthis\s+(?:\w+\s+){0,3}(?:agreement|contract|lease|licen[cs]e)\b)|\bAGREEMENT\b|\bWHEREAS\b"
 )
 _WORK = re.compile(r" [-–—|·] ([^-–—|·]+ [^-–—|·]+)$")
 _PARTIES = (

@@ -22,6 +22,7 @@ MAX_DOCUMENTS = 50
 _OTHER = "Other"
 _MIN_COSINE = 0.4  # To the mean of a group's documents.
 _MAX_WORDS = 3
+_SURE = 0.15  # With room for so little, a doubtful answer gives way to a principal sentence.
 _FEW = 15  # With more documents than this, each has one line.
 
 
@@ -65,7 +66,10 @@ def overview(
 
 def _points(chooser: Chooser, item: Item, kind: Kind, count: int) -> list[Quoted]:
     """Choose a document's first few points, and label each with its name."""
-    leading, name = replace(kind, points=kind.points[:count]), item.files[0].path.name
+    sure = tuple(
+        replace(point, threshold=point.threshold or _SURE) for point in kind.points[:count]
+    )
+    leading, name = replace(kind, points=sure), item.files[0].path.name
     length = Length(count)
     found = table_points(item, length) if item.is_sheet else chooser.points(item, leading, length)
     return [Quoted(replace(sentence, label=name), line) for sentence, line in found]

@@ -14,14 +14,17 @@ from qarac.text.lexicon import FUNCTION_WORDS, word_set
 from qarac.text.words import terms
 
 _STOP_TERMS = frozenset(terms(" ".join(FUNCTION_WORDS | word_set("summary_stop_words"))))
+_OWN_WORK = re.compile(
+    r"(?i)\bwe (?:\w+ )?(?:propose|present|introduce|develop|show|study|investigate|recommend)\b"
+)
 _ANNOUNCING = re.compile(
-    r"(?i)\b(?:we (?:\w+ )?(?:propose|present|introduce|develop|show|study|investigate|recommend)"
-    r"|this (?:paper|work|study|report|document|policy|guide)|in (?:summary|conclusion|short))\b"
+    rf"{_OWN_WORK.pattern}|\bthis (?:paper|work|study|report|document|policy|guide)\b"
+    r"|\bin (?:summary|conclusion|short)\b"
 )
 _DEPENDENT = re.compile(
     r"(?i)^\W*(?:he|she|it|they|his|her|its|their|that|these|those|such|but|and|or|however|so|then|also"
     r"|finally|further(?:more)?|moreover|for (?:example|instance)|in addition|instead|otherwise|thus"
-    r"|therefore|similarly|here|now|\w+ (?:it|them)|as a result"
+    r"|therefore|similarly|(?:by|in) contrast|here|now|\w+ (?:it|them)|as a result"
     r"|this (?:is|was|means|can|will|may|has|allows|makes|includes|should|would|could|does))\b"
     r"|\b(?:in|during|at|by|for|of|to|after|before) (?:that|those|these) (?!terms)\w"
     r"|\bthe (?:former|latter|above|foregoing)\b|\b(?:below|above|as follows)\W*$"
@@ -70,7 +73,7 @@ def stands_alone(line: Line) -> bool:
     words = line.text.split()
     is_title = not any(word.islower() and len(word) > 3 for word in words) and line.text.isascii()
     is_item = line.text[0].islower() and not line.evidence.passage.text.islower()
-    is_dependent = _DEPENDENT.search(line.text) and not _ANNOUNCING.search(line.text)
+    is_dependent = _DEPENDENT.search(line.text) and not _OWN_WORK.search(line.text)
     return is_whole and not (is_title or is_item) and not is_dependent
 
 
