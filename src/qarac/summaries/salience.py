@@ -16,9 +16,10 @@ from qarac.text.words import terms
 _STOP_TERMS = frozenset(terms(" ".join(FUNCTION_WORDS | word_set("summary_stop_words"))))
 _OWN_WORK = re.compile(
     r"(?i)\bwe (?:\w+ )?(?:propose|present|introduce|develop|show|study|investigate|recommend)\b"
+    r"|\bthis (?:paper|work|study)\b"
 )
 _ANNOUNCING = re.compile(
-    rf"{_OWN_WORK.pattern}|\bthis (?:paper|work|study|report|document|policy|guide)\b"
+    rf"{_OWN_WORK.pattern}|\bthis (?:report|document|policy|guide)\b"
     r"|\bin (?:summary|conclusion|short)\b"
 )
 _DEPENDENT = re.compile(
