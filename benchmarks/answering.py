@@ -1,9 +1,6 @@
 """Measures the accuracy and speed of `ask` beside Haystack's, on one collection. Neither may decline."""
 
 import compileall
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from statistics import fmean, median, stdev
@@ -20,17 +17,8 @@ STARTS = 3
 
 
 def first_answer_seconds(*command: str) -> float:
-    """Time a new process with a ready index and cached models. It runs offline, to skip hub checks."""
-
-    def run() -> None:
-        environment = os.environ | {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": str(common.THREADS)}
-        done = subprocess.run(
-            [sys.executable, *command], env=environment, capture_output=True, check=False
-        )
-        if not done.stdout:
-            raise RuntimeError(done.stderr.decode())
-
-    return median(common.timed(run)[1] for _ in range(STARTS))
+    """Time a new process that has a ready index."""
+    return median(common.process_seconds(*command) for _ in range(STARTS))
 
 
 def main() -> None:

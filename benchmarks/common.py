@@ -3,8 +3,11 @@
 import argparse
 import json
 import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,6 +35,16 @@ def bench(options: argparse.Namespace) -> Bench:
 def timed(work: Callable[..., T], *inputs: object) -> tuple[T, float]:
     start = time.perf_counter()
     return work(*inputs), time.perf_counter() - start
+
+
+def process_seconds(*arguments: str) -> float:
+    """Time a new Python process, with cached models. It runs offline, to skip hub checks."""
+    environment = os.environ | {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": str(THREADS)}
+    run = partial(subprocess.run, env=environment, capture_output=True, check=False)
+    done, seconds = timed(run, [sys.executable, *arguments])
+    if not done.stdout:
+        raise RuntimeError(done.stderr.decode())
+    return seconds
 
 
 def report(**figures: object) -> None:

@@ -1,15 +1,17 @@
 """Haystack's extractive pipeline, with a retriever, a ranker and a reader on qarac's base models.
 
-As a script, it answers one question from a saved document store.
+As a script, it answers one question from a saved document store, or from a folder of PDFs.
 """
 
 import os
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 os.environ["HAYSTACK_TELEMETRY_ENABLED"] = "False"
 
 from haystack import Document, Pipeline
+from haystack.components.converters import PyPDFToDocument
 from haystack.components.preprocessors import DocumentSplitter
 from haystack.components.retrievers.in_memory import InMemoryEmbeddingRetriever
 from haystack.document_stores.in_memory import InMemoryDocumentStore
@@ -59,5 +61,12 @@ def answerer(store: InMemoryDocumentStore) -> Callable[[str], str | None]:
     return answer
 
 
+def opened(path: Path) -> InMemoryDocumentStore:
+    if path.is_file():
+        return InMemoryDocumentStore.load_from_disk(str(path))
+    documents = PyPDFToDocument().run(sorted(path.glob("*.pdf")))["documents"]
+    return indexed(document.content for document in documents)
+
+
 if __name__ == "__main__":
-    print(answerer(InMemoryDocumentStore.load_from_disk(sys.argv[1]))(sys.argv[2]))
+    print(answerer(opened(Path(sys.argv[1])))(sys.argv[2]))

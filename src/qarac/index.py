@@ -24,7 +24,7 @@ from qarac.checking.statements import Stated
 from qarac.comparing.changes import Changes
 from qarac.comparing.stored import compare_stored
 from qarac.errors import InputError
-from qarac.indexing import copying, indexer
+from qarac.indexing import copying, indexer, vectors
 from qarac.indexing.encoders import EncoderChoice
 from qarac.indexing.reports import listed_files, status
 from qarac.indexing.tuning import TUNING
@@ -151,6 +151,7 @@ class Index:
         include: str | Sequence[str] | None = None,
         reencode: bool = False,
         cluster: str | None = None,
+        defer: bool = False,
         progress: Progress = lambda done, total: None,
     ) -> Report:
         """Index folders or files, or bring them up to date.
@@ -162,6 +163,8 @@ class Index:
             include: Patterns of further text files to read, such as "*.py". They are remembered too.
             reencode: First move the whole index to this object's model, or else the shipped one.
             cluster: The address of a Dask scheduler, whose workers then read and encode new files.
+            defer: Return once the text is stored, unless little is left to encode. Until `finish` or
+                another `add` has run, search relies more on keywords.
             progress: See `Index`.
         """
         return indexer.add(
@@ -171,9 +174,21 @@ class Index:
             exclude=[exclude] if isinstance(exclude, str) else exclude,
             include=[include] if isinstance(include, str) else include,
             reencode=reencode,
-            cluster=cluster,
+            defer=defer,
+            readers=cluster or self._runtime.threads,
             progress=progress,
         )
+
+    def finish(self, *, progress: Progress = lambda done, total: None) -> int:
+        """Encode the passages that `add` deferred, and count them. Other work can go on meanwhile.
+
+        Args:
+            progress: See `Index`.
+        """
+        with self._reading() as model:
+            if not self._store.count_unencoded():
+                return 0
+        return vectors.finish(self._store, model, progress)
 
     def remove(self, *paths: StrPath) -> Report:
         """Take the folders or files at `paths` out of the index. The files themselves are not touched."""
@@ -429,6 +444,7 @@ class Index:
             raise InputError(f"{self._store.location} is a pack already. Pack its index instead.")
         size = parse_size(budget)
         self._upgrade.attempt()
+        self.finish()
         with self._reading() as model:
             if not isinstance(model, Model):
                 raise InputError(f"The encoder {model.name} has no weights that qarac could pack")

@@ -468,7 +468,8 @@ class Status:
         folders: The folders and single files that were added.
         missing: Those of them that can't be found now. Their documents stay in the index.
         files: How many files are indexed; `documents` counts identical files once.
-        complete: False while indexing runs, and after it was interrupted.
+        complete: False while indexing runs, and after it was interrupted or deferred.
+        unencoded: How many passages are waiting for a vector. Until then, only keywords find them.
     """
 
     location: str
@@ -482,6 +483,7 @@ class Status:
     complete: bool
     skipped: tuple[Problem, ...]
     partial: tuple[Problem, ...]
+    unencoded: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

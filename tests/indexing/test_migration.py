@@ -9,6 +9,7 @@ import filelock
 import pytest
 
 import qarac
+from qarac.store.sql import FORMAT
 
 QUESTION = "What is the total of Hours for Design?"
 
@@ -32,7 +33,7 @@ def test_the_first_question_brings_in_its_tables(old):
     index, _ = old
     before = index.search("Platform")[0].source
     assert index.ask(QUESTION).text == "19.5"
-    assert (index.status().format, index.status().passages) == (3, 4)
+    assert (index.status().format, index.status().passages) == (FORMAT, 4)
     assert index.search("Platform")[0].source == before
 
 

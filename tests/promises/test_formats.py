@@ -32,7 +32,7 @@ def test_an_index_without_sections_gains_them(tmp_path, docs, write):
     index = qarac.Index(shutil.copytree(STORED / "index-2", tmp_path / "index"))
     write("flat.md", "# Flat\n\n## Bins\n\nThe bins go out on Monday.")
     index.add(docs)
-    assert index.status().format == 3
+    assert index.status().format == 4
     assert index.search("bins")[0].source.section == ("Flat", "Bins")
     assert "cellar" in index.ask("Where is the boiler?").text
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from qarac import Index, InputError, Problem, Report
-from qarac.cli.options import In, Json, Location, ModelName, open_index
+from qarac.cli.options import In, Json, Location, ModelName, chosen_index, open_index
 from qarac.cli.terminal import (
     notify,
     safe,
@@ -28,6 +28,10 @@ def index(
         list[Path] | None, Argument(help="Folders or files. Default: all that were added before.")
     ] = None,
     location: Location = None,
+    folder: Annotated[
+        Path | None,
+        Option("--in", metavar="PATH", help="Complete the index that other commands' --in keeps."),
+    ] = None,
     exclude: Annotated[
         list[str] | None,
         Option(
@@ -56,9 +60,11 @@ def index(
     """Add documents to the index, or bring it up to date."""
     if multilingual and model:
         raise InputError("Give --multilingual or --model, not both")
+    if folder and paths:
+        raise InputError("Give paths or --in, not both")
     with task_bar("Indexing") as progress:
-        report = Index(location, model=MULTILINGUAL if multilingual else model).add(
-            *paths or (),
+        report = chosen_index(location, folder, MULTILINGUAL if multilingual else model).add(
+            *([folder] if folder else paths or ()),
             exclude=exclude or None,
             include=include or None,
             reencode=reencode,

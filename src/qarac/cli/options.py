@@ -81,14 +81,19 @@ def chosen_index(
 
 
 def open_index(
-    location: str | None, folder: Path | None, model: str | None, tapas: str | None = None
+    location: str | None,
+    folder: Path | None,
+    model: str | None,
+    tapas: str | None = None,
+    *,
+    defer: bool = False,
 ) -> Index:
-    """Return the chosen index, brought up to date if it is for `--in`."""
+    """Return the chosen index, brought up to date if it is for `--in`. `defer` is as for `Index.add`."""
     index = chosen_index(location, folder, model, tapas)
     if folder is None:
         return index
     with task_bar("Indexing") as progress:
-        report = index.add(folder, progress=progress)
+        report = index.add(folder, defer=defer, progress=progress)
     problems = [f"Skipped {short_path(file.path)}: {file.reason}" for file in report.skipped]
     problems += [f"In {short_path(file.path)}: {file.reason}" for file in report.partial]
     notify(*report.notices, *problems[:_SKIPPED_SHOWN])

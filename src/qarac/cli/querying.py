@@ -49,7 +49,8 @@ def ask(
         raise InputError("--output saves the answer to one question, without --each")
     if output and (output.exists() or not output.parent.is_dir()):
         raise InputError(f"{output} must be a new file in a folder that exists")
-    index, text = open_index(location, folder, model, tapas), " ".join(question or ())
+    index = open_index(location, folder, model, tapas, defer=not each)
+    text = " ".join(question or ())
     show_one = show_json if as_json else partial(show_answer, in_full=excerpts)
     options: dict[str, Any] = {
         "within": within or None,
@@ -98,7 +99,7 @@ def search(
     as_json: Json = False,
 ) -> None:
     """List the passages that best match a query."""
-    hits = open_index(location, folder, model).search(
+    hits = open_index(location, folder, model, defer=True).search(
         " ".join(query), limit, within=within or None, keyword_weight=keyword_weight, rerank=rerank
     )
     if as_json:

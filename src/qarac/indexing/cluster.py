@@ -1,7 +1,6 @@
 """Reads and encodes documents on the workers of a Dask cluster, which are sent each file's bytes."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from itertools import islice
@@ -12,10 +11,11 @@ from qarac.documents.reading import contents
 from qarac.errors import MissingExtraError, QaracError, UnreadableError
 from qarac.indexing.passages import unencoded
 from qarac.indexing.survey import size
+from qarac.indexing.vectors import encoded
 from qarac.inference import Encoder
 from qarac.inference.encoder.model import load
 from qarac.inference.runtime.options import Runtime
-from qarac.store.records import Content, EncoderRecord, File, suffix_in, to_codes
+from qarac.store.records import Content, EncoderRecord, File, suffix_in
 
 Outcome = Content | str
 """A document that is ready to store, or the reason why it can't be read."""
@@ -90,9 +90,7 @@ def _content(model: Encoder, digest: str, data: bytes) -> Outcome:
         document = parse(data, suffix_in(digest))
     except UnreadableError as error:
         return str(error)
-    content = unencoded(digest, document)
-    texts = [passage.with_context for passage in content.passages]
-    return replace(content, codes=to_codes(model.embed_texts(texts)))
+    return encoded(unencoded(digest, document), model)
 
 
 @cache

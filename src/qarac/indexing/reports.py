@@ -19,6 +19,7 @@ def status(store: Store) -> Status:
     with store.reading():
         roots, files, readings = store.roots(), store.files(), store.readings()
         encoder, passages = store.encoder(), store.count_passages()
+        unencoded = store.count_unencoded()
     skipped, partial = _problems(files, readings)
     paths = [root.path for root in roots]
     return Status(
@@ -30,7 +31,8 @@ def status(store: Store) -> Status:
         files=sum(file.digest is not None for file in files),
         documents=len(readings),
         passages=passages,
-        complete=all(root.complete for root in roots),
+        unencoded=unencoded,
+        complete=not unencoded and all(root.complete for root in roots),
         skipped=skipped,
         partial=partial,
     )

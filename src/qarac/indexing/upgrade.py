@@ -5,9 +5,10 @@ from contextlib import suppress
 from qarac.documents import ocr_available
 from qarac.errors import QaracError
 from qarac.indexing.encoders import EncoderChoice
-from qarac.indexing.indexer import carry_out
+from qarac.indexing.indexer import store_text
 from qarac.indexing.plan import Plan
 from qarac.indexing.survey import is_outdated
+from qarac.indexing.vectors import finish
 from qarac.store.protocol import Store
 from qarac.store.records import File, ReadInfo, by_digest
 
@@ -30,7 +31,9 @@ class Upgrade:
                 unread = _unread(self._waiting())
                 before = {file.path: file for files in unread.values() for file in files}
                 model = self._encoder.matching(self._store)
-                carry_out(self._store, model, Plan([], [], before, [], [], unread), lambda *_: None)
+                todo = Plan([], [], before, [], [], unread)
+                store_text(self._store, model, todo, lambda *_: None)
+                finish(self._store, model, lambda *_: None)
             waiting = self._waiting()
         self._is_done, self.notices = not waiting, ()
         if waiting and self._store.format > 1:

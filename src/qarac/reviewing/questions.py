@@ -15,7 +15,7 @@ from qarac.arguments import checked_line
 from qarac.errors import InputError
 from qarac.inference import Encoder
 from qarac.search.query import MAX_QUERY_CHARACTERS
-from qarac.search.recent import sentence_vectors
+from qarac.search.recent import recent_vectors
 from qarac.summaries.kinds import NAMES, Point, load_kind
 from qarac.text.words import terms
 
@@ -80,8 +80,8 @@ def _meant(question: str, model: Encoder) -> Point | None:
     wordings, plain = _wordings(), _plain(question)
     if same := next((point for text, point in wordings if text == plain), None):
         return same
-    vectors = sentence_vectors(model, [text for text, _ in wordings])
-    cosines = vectors @ sentence_vectors(model, [plain])[0]
+    vectors = recent_vectors(model, [text for text, _ in wordings])
+    cosines = vectors @ recent_vectors(model, [plain])[0]
     best = wordings[int(cosines.argmax())][1]
     known = {term for text, point in wordings if point is best for term in terms(text)}
     is_known = all(term in known for term in terms(plain) if len(term) > 2)

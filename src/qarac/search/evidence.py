@@ -4,11 +4,10 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
+from qarac.indexing.rows import is_prose
 from qarac.results import Source
 from qarac.store.records import File, Passage, Quotable
 from qarac.text.language import is_foreign
-
-_MAX_DATA_CELL = 8  # Words.
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +36,7 @@ class Evidence:
     def prose_cells(self) -> list[str]:
         """Return the cells of a row that are as long as a sentence."""
         cells = " ".join(self.passage.text.split()).split("; ")
-        return [cell for cell in cells if len(cell.split()) > _MAX_DATA_CELL]
+        return [cell for cell in cells if is_prose(cell)]
 
     def cite(self, sentences: Sequence[Quotable]) -> tuple[Source, ...]:
         """Quote a run of the passage's sentences, as one source for each file."""

@@ -15,15 +15,17 @@ from qarac.inference import Encoder
 from qarac.inference.encoder.geometry import unit
 from qarac.inference.runtime.checkpoint import Floats
 from qarac.search.query import Query
-from qarac.search.recent import sentence_vectors
+from qarac.search.recent import recent_vectors
 from qarac.store.protocol import Scope, Store
 from qarac.text.language import is_foreign
 
 KEYWORD_WEIGHT = 0.28
 
 _VECTOR_CANDIDATES = 1000
+_ENCODED_ON_THE_SPOT = 60
 _RESCORED = 8  # Passages that are scored again by their best sentence.
 _SENTENCE_SHARE = 0.6
+_TIE_BREAK = 1e-6  # Even at a weight of 0, keywords choose what to encode on the spot.
 
 
 class Scored(NamedTuple):
@@ -46,28 +48,52 @@ def scored(
     scores = dict.fromkeys(
         store.nearest(query.vector, _VECTOR_CANDIDATES, scope) if weight < 1 else [], 0.0
     )
-    if weight > 0:
+    if weight > 0 or store.count_unencoded():
         matches = store.matching(query.keywords, depth, scope)
         best = max(matches.values(), default=1.0)
         if matches and model.is_multilingual:
             # Across languages, even the best keyword match may be one word that is spelled alike.
             _, leader = store.passage(max(matches, key=matches.__getitem__))
             best /= max(0.01, query.coverage(leader.with_context))
-        scores |= {number: weight * score / best for number, score in matches.items()}
-        for literal, share in query.literals.items():
+        scores |= {
+            number: max(weight, _TIE_BREAK) * score / best for number, score in matches.items()
+        }
+        for literal, share in query.literals.items() if weight else ():
             for number in store.containing(literal, depth, scope):
                 scores[number] = scores.get(number, 0.0) + 2 * share**2
     if not scores:
         return ()
     numbers = sorted(scores)
-    cosines = unit(store.codes(numbers).astype(np.float32)) @ query.vector
-    totals = np.array([scores[number] for number in numbers]) + (1 - weight) * cosines
+    by_words = np.array([scores[number] for number in numbers])
+    cosines = _cosines(store, model, query, numbers, by_words)
+    totals = by_words + (1 - weight) * cosines
     if weight < 1 and model.is_multilingual:
         rows = np.argsort(-totals, kind="stable")[:_RESCORED]
         leading = [numbers[row] for row in rows]
         totals[rows] += (1 - weight) * _sentence_gains(store, model, query, leading, cosines[rows])
     order = np.argsort(-totals, kind="stable")
     return tuple(Scored(numbers[row], float(totals[row]), float(cosines[row])) for row in order)
+
+
+def _cosines(
+    store: Store, model: Encoder, query: Query, numbers: Sequence[int], by_words: Floats
+) -> Floats:
+    """Return each passage's cosine to the query.
+
+    Of the passages that have no vector, the best keyword matches are encoded on the spot. The rest
+    get the lowest cosine of those, which keeps them behind.
+    """
+    codes = store.codes(numbers).astype(np.float32)
+    has_code = codes.any(axis=1)
+    cosines = np.zeros(len(numbers), np.float32)
+    if has_code.any():
+        cosines[has_code] = unit(codes[has_code]) @ query.vector
+    if missing := [row for row in np.argsort(-by_words, kind="stable") if not has_code[row]]:
+        best, rest = missing[:_ENCODED_ON_THE_SPOT], missing[_ENCODED_ON_THE_SPOT:]
+        texts = [store.passage(numbers[row])[1].with_context for row in best]
+        cosines[best] = recent_vectors(model, texts) @ query.vector
+        cosines[rest] = cosines[best].min()
+    return cosines
 
 
 def _sentence_gains(
@@ -80,6 +106,6 @@ def _sentence_gains(
     passages = [store.passage(number)[1] for number in numbers]
     if not (query.is_foreign or is_foreign(passages[0].text)):
         return np.zeros_like(cosines)
-    best = [(sentence_vectors(model, one.texts()) @ query.vector).max() for one in passages]
+    best = [(recent_vectors(model, one.texts()) @ query.vector).max() for one in passages]
     gains: Floats = _SENTENCE_SHARE * (np.array(best) - cosines).clip(min=0)
     return gains

@@ -60,6 +60,14 @@ class Store(Protocol):
 
     def count_passages(self) -> int: ...
 
+    def count_vectors(self) -> int: ...
+
+    def count_unencoded(self) -> int:
+        """Count the passages that are waiting for a vector."""
+
+    def unencoded(self, limit: int) -> dict[int, Passage]:
+        """Return the first passages that are waiting for a vector, by number."""
+
     def content(self, digest: str) -> Content:
         """Return a document without its tables."""
 
@@ -81,7 +89,8 @@ class Store(Protocol):
     def passage(self, number: int) -> tuple[str, Passage]:
         """Return a passage by the number that a search gave, with its document's digest."""
 
-    def codes(self, numbers: Sequence[int]) -> Codes: ...
+    def codes(self, numbers: Sequence[int]) -> Codes:
+        """Return the passages' vectors, with zeros for any that has none. If none has, the width is 0."""
 
     def nearest(self, vector: NDArray[np.float32], limit: int, scope: Scope) -> list[int]:
         """Return the approximate nearest neighbours of a vector, as passage numbers in no order."""
@@ -112,7 +121,13 @@ class Store(Protocol):
     def set_encoder(
         self, encoder: EncoderRecord, encode: Callable[[Sequence[Passage]], Codes]
     ) -> None:
-        """Record the encoder, and replace every passage's vector with the one that `encode` gives."""
+        """Record the encoder, and replace each vector with the one that `encode` gives its passage."""
+
+    def add_codes(self, identity: str, passages: Mapping[int, Passage], codes: Codes) -> bool:
+        """Save vectors for those of the passages that still wait. It needs no writer's lock.
+
+        Return False, and save nothing, if the index's encoder no longer has this `identity`.
+        """
 
     def notes(self, kind: str) -> dict[str, bytes]:
         """Return the notes of one kind, such as dismissed conflicts or cached judgements, by key."""

@@ -145,13 +145,19 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Content:
-    """A document ready to store, with a row of `codes` for each passage."""
+    """A document ready to store.
+
+    Attributes:
+        codes: A row for each passage, which is all zeros if the passage has no vector.
+        unencoded: The positions of the passages that are waiting for one.
+    """
 
     digest: str
     reading: ReadInfo
     passages: Sequence[Passage]
     codes: Codes
     tables: Sequence[Table] = ()
+    unencoded: Sequence[int] = ()
 
 
 class Outline(NamedTuple):

@@ -5,6 +5,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from itertools import compress
 from pathlib import Path
 from typing import ClassVar
 
@@ -94,13 +95,26 @@ class RelationalStore(ABC):
     def count_passages(self) -> int:
         return int(self._sql("SELECT count(*) FROM passages")[0][0])
 
+    def count_vectors(self) -> int:
+        return int(self._sql("SELECT count(*) FROM vectors")[0][0])
+
+    def count_unencoded(self) -> int:
+        return int(self._sql(f"SELECT count(*) FROM {self._unencoded}")[0][0])
+
+    def unencoded(self, limit: int) -> dict[int, Passage]:
+        first = f"(SELECT passage FROM {self._unencoded} ORDER BY 1 LIMIT ?)"
+        return self._passages(f"id IN {first}", limit)
+
     def content(self, digest: str) -> Content:
         ((document, *reading),) = self._sql(
             f"SELECT id, {self._reading_columns} FROM documents WHERE digest = ?", digest
         )
         rows = self._sql(f"{_PASSAGES} WHERE document = ? ORDER BY start", document)
         passages, numbers = [_passage(*row[1:]) for row in rows], [row[0] for row in rows]
-        return Content(digest, _reading(*reading), passages, self.codes(numbers))
+        query = f"SELECT id FROM {self._unencoded} JOIN passages ON id = passage WHERE document = ?"
+        waiting = {number for (number,) in self._sql(query, document)}
+        positions = [position for position, number in enumerate(numbers) if number in waiting]
+        return Content(digest, _reading(*reading), passages, self.codes(numbers), (), positions)
 
     def has_tables(self) -> bool:
         """An index of format 1 stores no tables."""
@@ -143,8 +157,9 @@ class RelationalStore(ABC):
     def codes(self, numbers: Sequence[int]) -> Codes:
         query = f"SELECT passage, code FROM vectors WHERE passage IN {self._NUMBERS}"
         found = dict(self._sql(query, json.dumps(numbers)))
-        joined = b"".join(found[number] for number in numbers)
-        return np.frombuffer(joined, np.int8).reshape(len(numbers), -1)
+        zeros = bytes(len(next(iter(found.values()), b"")))
+        joined = b"".join(found.get(number, zeros) for number in numbers)
+        return np.frombuffer(joined, np.int8).reshape(len(numbers), len(zeros))
 
     def update(
         self,
@@ -192,12 +207,26 @@ class RelationalStore(ABC):
         with self._database.transaction():
             self._sql("UPDATE generation SET number = number + 1; DELETE FROM encoder")
             self._sql("INSERT INTO encoder VALUES (?, ?)", encoder.name, encoder.identity)
-            page = f"{_PASSAGES} WHERE id > ? ORDER BY id LIMIT 512"
+            after = "id IN (SELECT passage FROM vectors WHERE passage > ? ORDER BY 1 LIMIT 512)"
             last = 0
-            while rows := self._sql(page, last):
-                codes = encode([_passage(*row[1:]) for row in rows])
-                self._save_codes([row[0] for row in rows], codes)
-                last = rows[-1][0]
+            while page := self._passages(after, last):
+                self._save_codes(list(page), encode(list(page.values())))
+                last = max(page)
+
+    def add_codes(self, identity: str, passages: Mapping[int, Passage], codes: Codes) -> bool:
+        with self._database.annotating():
+            self._sql("UPDATE generation SET number = number + 1")  # This waits for any writer.
+            if not self._sql("SELECT 1 FROM encoder WHERE identity = ?", identity):
+                return False
+            # A writer may have dropped a passage meanwhile, and even given its number to another.
+            now = self._passages(f"id IN {self._NUMBERS}", json.dumps(list(passages)))
+            is_same = [now.get(number) == passage for number, passage in passages.items()]
+            numbers = list(compress(passages, is_same))
+            self._save_codes(numbers, codes[is_same])
+            self._sql(
+                f"DELETE FROM unencoded WHERE passage IN {self._NUMBERS}", json.dumps(numbers)
+            )
+        return True
 
     def notes(self, kind: str) -> dict[str, bytes]:
         return dict(self._sql("SELECT key, value FROM notes WHERE kind = ?", kind))
@@ -232,6 +261,15 @@ class RelationalStore(ABC):
         added = ("with_tables", "reader_version")[: self.format - 1]
         return ", ".join(["omissions", "with_ocr", *added, "FALSE", "FALSE"][:4])
 
+    @property
+    def _unencoded(self) -> str:
+        """The table of waiting passages. Before format 4, none waited."""
+        return "unencoded" if self.format >= 4 else "(SELECT 0 AS passage LIMIT 0) AS unencoded"
+
+    def _passages(self, condition: str, value: object) -> dict[int, Passage]:
+        rows = self._sql(f"{_PASSAGES} WHERE {condition} ORDER BY id", value)
+        return {number: _passage(*rest) for number, *rest in rows}
+
     def _insert(self, content: Content) -> None:
         name, reading = self._name(content.digest), content.reading
         ((document,),) = self._sql(
@@ -245,7 +283,11 @@ class RelationalStore(ABC):
             [(document, *_row(passage)) for passage in content.passages],
         )
         passages = self._terms(document, name)
-        self._save_codes(list(passages), content.codes)
+        numbers, has_code = list(passages), content.codes.any(axis=1)
+        if has_code.any():
+            self._save_codes(list(compress(numbers, has_code)), content.codes[has_code])
+        waiting = [(numbers[position],) for position in content.unencoded]
+        self._database.many("INSERT INTO unencoded VALUES (?)", waiting)
         self._add_terms(passages)
         for table in content.tables:
             self._sql(

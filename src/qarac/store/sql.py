@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from qarac.errors import InputError
 
-FORMAT = 3
+FORMAT = 4
 
 
 class Sql(Protocol):
@@ -24,7 +24,7 @@ class Sql(Protocol):
     def writing(self, *, create: bool = True) -> AbstractContextManager[None]: ...
 
     def annotating(self) -> AbstractContextManager[None]:
-        """Open a transaction that changes only notes, and so needs no writer's lock."""
+        """Open a transaction that changes no text, and so needs no writer's lock."""
 
     def transaction(self) -> AbstractContextManager[object]: ...
 

@@ -45,7 +45,8 @@ class SqliteStore(RelationalStore):
 
     def nearest(self, vector: NDArray[np.float32], limit: int, scope: Scope) -> list[int]:
         table = self._cached("signs", lambda: SignTable(self._signs()))
-        among = None if scope is None else [row[0] for row in self._sql(_SCOPE, _json(scope))]
+        inside = f"SELECT passage FROM vectors WHERE passage IN ({_SCOPE})"
+        among = None if scope is None else [row[0] for row in self._sql(inside, _json(scope))]
         return table.nearest(vector, limit, among)
 
     def matching(self, phrases: Sequence[Phrase], limit: int, scope: Scope) -> Mapping[int, float]:

@@ -10,7 +10,7 @@ from qarac.errors import InputError
 from qarac.inference import Encoder
 from qarac.inference.encoder.geometry import unit
 from qarac.inference.runtime.checkpoint import Floats
-from qarac.search.recent import sentence_vectors
+from qarac.search.recent import recent_vectors
 from qarac.summaries.kinds import BOILERPLATE, BOILERPLATE_COSINE
 from qarac.summaries.salience import content
 
@@ -82,9 +82,7 @@ def choose(
         return score - _OVERLAP_PENALTY * overlap - _PART_PENALTY * given[part]
 
     def is_boilerplate(row: int) -> bool:
-        return (
-            float((sentence_vectors(model, BOILERPLATE) @ vector(row)).max()) >= BOILERPLATE_COSINE
-        )
+        return float((recent_vectors(model, BOILERPLATE) @ vector(row)).max()) >= BOILERPLATE_COSINE
 
     left = sorted(range(len(options)), key=lambda row: -options[row].score)[:_MAX_CANDIDATES]
     left = list(dict.fromkeys([*first, *left]))

@@ -16,7 +16,7 @@ from qarac.checking.alignment import quantities
 from qarac.inference import Encoder, Reranker
 from qarac.inference.runtime.checkpoint import Floats
 from qarac.inference.runtime.probabilities import sigmoid
-from qarac.search.recent import sentence_vectors
+from qarac.search.recent import recent_vectors
 from qarac.summaries.kinds import BOILERPLATE, BOILERPLATE_COSINE, Point
 from qarac.summaries.lines import Line
 from qarac.summaries.salience import content
@@ -96,11 +96,9 @@ class Finder:
         rows = list(islice(fitting, _MAX_CANDIDATES))
         if not (texts := [self._lines[at].text[:_MAX_CHARACTERS] for at in rows]):
             return {}
-        vectors = sentence_vectors(self._model, texts)
-        cosines = (vectors @ sentence_vectors(self._model, examples).T).max(axis=1)
-        others = (vectors @ sentence_vectors(self._model, point.unlike or BOILERPLATE).T).max(
-            axis=1
-        )
+        vectors = recent_vectors(self._model, texts)
+        cosines = (vectors @ recent_vectors(self._model, examples).T).max(axis=1)
+        others = (vectors @ recent_vectors(self._model, point.unlike or BOILERPLATE).T).max(axis=1)
         if not point.unlike:
             others = np.where(others < BOILERPLATE_COSINE, 0, others)
         logits = (

@@ -9,7 +9,7 @@ import numpy as np
 from qarac.aliases import Progress
 from qarac.inference.encoder.geometry import unit
 from qarac.inference.runtime.checkpoint import Floats
-from qarac.search.recent import sentence_vectors
+from qarac.search.recent import recent_vectors
 from qarac.summaries.choosing import Length
 from qarac.summaries.kinds import GENERAL, Kind
 from qarac.summaries.material import Item
@@ -46,7 +46,7 @@ def overview(
                 room -= size
     progress(1, 1)
 
-    samples = (sentence_vectors(chooser.model, sample_of(item)) for item in shown)
+    samples = (recent_vectors(chooser.model, sample_of(item)) for item in shown)
     found = _groups(unit(np.array([vectors.mean(axis=0) for vectors in samples])), kinds)
     alone = [at for group in found for at in group if len(group) == 1 and not kinds[at]]
     named = [

@@ -26,7 +26,10 @@ Figures = dict[str, Any]
 
 @dataclass(frozen=True, kw_only=True)
 class Bench:
-    """The data and models of one evaluation. The attributes are the arguments of `evaluate`."""
+    """The data and models of one evaluation. The attributes are the arguments of `evaluate`.
+
+    With `defer`, large folders are asked before they are encoded, as by a first `ask --in`.
+    """
 
     data: Path
     model: Model = field(default_factory=load)
@@ -34,6 +37,7 @@ class Bench:
     writer: Writer | None = None
     split: str = "test"
     sample: int | None = None
+    defer: bool = False
     progress: TaskProgress = lambda task, done, total: None
 
     def open(self, name: str) -> IO[str]:
@@ -84,11 +88,12 @@ class Bench:
 
     def index_of(self, folder: Path, exclude: str | None = None) -> Index:
         key = zlib.crc32(os.fsencode(folder.resolve()) + self.model.identity.encode())
-        location = cache_folder() / "evaluation" / f"{folder.name}-{key:08x}"
+        location = cache_folder() / "evaluation" / f"{folder.name}-{key:08x}{'-early' * self.defer}"
         index = Index(location, model=self.model, table_engine=self.table_engine)
         index.add(
             folder,
             exclude=exclude,
+            defer=self.defer,
             progress=lambda done, total: self.progress(f"Indexing {folder.name}", done, total),
         )
         return index

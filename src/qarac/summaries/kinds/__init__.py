@@ -14,7 +14,7 @@ from qarac.aliases import StrPath
 from qarac.errors import InputError
 from qarac.inference import Encoder
 from qarac.inference.encoder.geometry import unit
-from qarac.search.recent import sentence_vectors
+from qarac.search.recent import recent_vectors
 
 FOLDER = Path(__file__).parent
 NAMES = tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
@@ -96,11 +96,11 @@ def load_kind(name: StrPath) -> Kind:
 
 def recognised(sample: Sequence[str], outline: str, model: Encoder) -> Kind:
     """Choose the kind whose description is closest to some stretches of a document, or to its headings."""
-    *stretches, headings = sentence_vectors(model, [*sample, outline])
+    *stretches, headings = recent_vectors(model, [*sample, outline])
     centre = unit(np.mean(stretches, axis=0, keepdims=True))[0]
 
     def cosine(kind: Kind) -> float:
-        about = sentence_vectors(model, kind.about)
+        about = recent_vectors(model, kind.about)
         return float(max((about @ centre).max(), (about @ headings).max() * bool(outline)))
 
     best = max(_built_in(), key=cosine)
