@@ -21,11 +21,18 @@ def test_a_trained_model_gives_the_same_vector(name):
     assert vector == pytest.approx(EXPECTED[name], abs=1e-3)
 
 
-@pytest.mark.parametrize("name", ["index-2", "index-3"])
+@pytest.mark.parametrize("name", ["index-2", "index-3", "index-4"])
 def test_an_index_opens_whole(name, tmp_path):
     index = qarac.Index(shutil.copytree(STORED / name, tmp_path / "index"))
     assert index.ask("What is the total of Hours?").text == "19"
     assert "The boiler is in the cellar." in index.search("heating", keyword_weight=0)[0].passage
+
+
+def test_an_index_keeps_the_passages_that_wait_for_vectors(tmp_path):
+    index = qarac.Index(shutil.copytree(STORED / "index-4", tmp_path / "index"))
+    assert "Monday" in index.search("bins")[0].passage
+    assert index.finish() == 1
+    assert "Monday" in index.search("rubbish collection", keyword_weight=0)[0].passage
 
 
 def test_an_index_without_sections_gains_them(tmp_path, docs, write):

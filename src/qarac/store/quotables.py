@@ -6,6 +6,8 @@ of `part`, `page_label` and `time`. Index format 2 and pack format 1 end at `row
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
+from operator import attrgetter
 from typing import Any
 
 from qarac.documents.document import Kind, Place
@@ -14,18 +16,18 @@ from qarac.store.records import Passage, Quotable
 _PLACE_FIELDS = ("page", "line", "heading", "slide", "sheet", "row")
 _RARE_FIELDS = ("part", "page_label", "time")
 _KIND = 3 + len(_PLACE_FIELDS)
+_place_fields, _rare_fields = attrgetter(*_PLACE_FIELDS), attrgetter(*_RARE_FIELDS)
 
 
 def to_rows(sentences: Iterable[Quotable]) -> list[list[Any]]:
     rows = []
     section: tuple[str, ...] = ()
     for start, end, repeat, place, kind, opens in sentences:
-        fields = (getattr(place, field) for field in _PLACE_FIELDS)
-        rows.append([start, end, repeat, *fields, kind.value, int(opens)])
+        rows.append([start, end, repeat, *_place_fields(place), kind.value, int(opens)])
         if place.section != section:
             rows[-1].append(section := place.section)
-        if rare := {field: value for field in _RARE_FIELDS if (value := getattr(place, field))}:
-            rows[-1].append(rare)
+        if any(rare := _rare_fields(place)):
+            rows[-1].append(dict(compress(zip(_RARE_FIELDS, rare, strict=True), rare)))
     return rows
 
 
