@@ -253,20 +253,17 @@ class Builder:
     def _add(
         self, kind: Kind, pieces: Sequence[Piece], separator: str = " ", level: int = DEEPEST_LEVEL
     ) -> None:
-        text = separator.join(piece.text for piece in pieces)
+        text = separator.join([piece.text for piece in pieces])
         if not text.strip():
             return
         check_characters(self._length + len(text))
-        ends = list(accumulate(len(piece.text) + len(separator) for piece in pieces))
-        sentences = tuple(
-            Sentence(
-                self._length + start,
-                self._length + end,
-                replace(pieces[bisect_right(ends, start)].place, heading=self._heading),
-            )
-            for start, end in _quotable_spans(kind, text)
-        )
-        self._blocks.append(Block(kind, sentences, level, self.indent))
+        ends = list(accumulate([len(piece.text) + len(separator) for piece in pieces]))
+        sentences = []
+        for start, end in _quotable_spans(kind, text):
+            place = pieces[bisect_right(ends, start)].place
+            place = place.under(self._heading, place.section)
+            sentences.append(Sentence(self._length + start, self._length + end, place))
+        self._blocks.append(Block(kind, tuple(sentences), level, self.indent))
         self._texts.append(text)
         self._length += len(text) + len("\n\n")
 

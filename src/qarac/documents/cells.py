@@ -81,13 +81,15 @@ def show(value: Value) -> str:
 
 def plain(value: Value) -> str:
     """Return the text by which a cell is classified: without its number format, or what covers it."""
-    if isinstance(value, Covered):
-        return value.text
+    if isinstance(value, str):
+        return value.text if isinstance(value, Covered) else tidy(value)
     return show(value.value if isinstance(value, Formatted) else value)
 
 
 def entry(value: Value) -> Entry:
     """Convert a cell for storage: a finite number stays a number, and anything else becomes text."""
+    if isinstance(value, str):
+        return tidy(value)
     if isinstance(value, Formatted):
         return f"{show(value)}\t{plain(value)}"
     is_number = isinstance(value, int | float) and not isinstance(value, bool) and isfinite(value)

@@ -31,7 +31,8 @@ def storable(text: str) -> str:
 
 def tidy(text: str) -> str:
     """Return the text on one line, with single spaces, no invisible characters, and ligatures spelled out."""
-    if not (text.isascii() and text.isprintable()):
-        text = storable(_INVISIBLE.sub("", text)).replace(_NON_BREAKING_HYPHEN, "-")
-        text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split()) if "  " in text else text.strip()
+    text = storable(_INVISIBLE.sub("", text)).replace(_NON_BREAKING_HYPHEN, "-")
+    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     return " ".join(text.split())

@@ -28,6 +28,13 @@ class Place:
     page_label: str | None = None
     time: str | None = None
 
+    def under(self, heading: str | None, section: tuple[str, ...]) -> "Place":
+        """Return this place with the given heading and section, far sooner than `replace` would."""
+        if heading == self.heading and section == self.section:
+            return self
+        where = self.page, self.line, heading, self.slide, self.sheet, self.row
+        return Place(*where, section, self.part, self.page_label, self.time)
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence:

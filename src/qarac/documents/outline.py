@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from qarac.documents.document import Block, Document, Kind
+from qarac.documents.document import Block, Document, Kind, Sentence
 from qarac.documents.entries import BULLET, finished, unfinished
 
 _MAX_NAME_CHARS = 120
@@ -67,12 +67,19 @@ def outlined(document: Document) -> Document:
         if entry and entry.rank[0] == _TERM and done and done[-1].kind is Kind.TERM:
             entry = _with_synonym(entry, path[-1])
         path = _still_open(path, block, entry) + ([entry] if entry else [])
-        section = tuple(part.name[:_MAX_NAME_CHARS] for part in path)
-        sentences = tuple(
-            replace(part, place=replace(part.place, section=section)) for part in block.sentences
-        )
-        done.append(replace(block, kind=_kind(block, text, entry, section), sentences=sentences))
+        section = tuple([part.name[:_MAX_NAME_CHARS] for part in path])
+        done.append(_placed(block, _kind(block, text, entry, section), section))
     return replace(document, blocks=tuple(done))
+
+
+def _placed(block: Block, kind: Kind, section: tuple[str, ...]) -> Block:
+    if kind is block.kind and all(part.place.section == section for part in block.sentences):
+        return block
+    sentences = [
+        Sentence(part.start, part.end, part.place.under(part.place.heading, section))
+        for part in block.sentences
+    ]
+    return Block(kind, tuple(sentences), block.level, block.indent)
 
 
 def _clauses(text: str, block: Block) -> Iterator[Block]:
@@ -172,6 +179,8 @@ def _with_synonym(entry: _Entry, above: _Entry) -> _Entry:
 
 def _still_open(path: list[_Entry], block: Block, entry: _Entry | None) -> list[_Entry]:
     """Return the sections still open. Each ends at one of equal rank, and a term where its indent does."""
+    if not path:
+        return path
     if block.kind is not Kind.HEADING:
         # A table's caption and a slide's title reach no further than their own text.
         heading = block.sentences[0].place.heading
@@ -193,15 +202,18 @@ def _is_under(path: Sequence[_Entry], heading: str | None) -> bool:
 def _kind(block: Block, text: str, entry: _Entry | None, section: Sequence[str]) -> Kind:
     if block.kind is Kind.HEADING:
         return block.kind
-    is_prose = (
-        finished(text) and len(text.split()) >= _MIN_PROSE_WORDS and not _CITATION.search(text)
-    )
     is_listed = (
         bool(section) and _REFERENCE_HEADING.fullmatch(section[-1]) and block.kind is not Kind.CODE
     )
-    if (is_listed and not is_prose) or (block.kind is not Kind.ROW and _LEADER_DOTS.search(text)):
+    if (is_listed and not _is_prose(text)) or (
+        block.kind is not Kind.ROW and _LEADER_DOTS.search(text)
+    ):
         return Kind.POINTER
     if entry:
         is_name_alone = entry.name.rstrip(".:").endswith(text.rstrip(".:"))
         return Kind.TERM if is_name_alone else Kind.PROSE
     return Kind.ITEM if block.kind is Kind.PROSE and BULLET.match(text) else block.kind
+
+
+def _is_prose(text: str) -> bool:
+    return finished(text) and len(text.split()) >= _MIN_PROSE_WORDS and not _CITATION.search(text)

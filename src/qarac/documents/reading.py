@@ -1,7 +1,8 @@
 """Chooses a file's reader by its suffix, and reports every failure as an `UnreadableError`."""
 
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -9,7 +10,7 @@ from qarac.documents.document import Document
 from qarac.documents.formats import FORMATS, HEAD_BYTES, lacks_suffix, suffix_of
 from qarac.documents.limits import MAX_FILE_BYTES, TOO_LARGE
 from qarac.documents.outline import outlined
-from qarac.errors import UnreadableError
+from qarac.errors import QaracError, UnreadableError
 
 
 def suffix_at(path: Path) -> str | None:
@@ -41,18 +42,29 @@ def parse_blocks(data: bytes, suffix: str) -> Document:
     """Read bytes as `parse` does, but leave the sections for the document that will hold them."""
     name = f"{__package__}.formats.{FORMATS[suffix].reader}"
     reader: Callable[[bytes], Document] = resolve_name(name)
+    with failures_explained(suffix):
+        return with_text(reader(data))
+
+
+def with_text(document: Document) -> Document:
+    """Return the document, unless it is empty."""
+    if not document.blocks:
+        raise UnreadableError("; ".join(("no text", *document.omissions)))
+    return document
+
+
+@contextmanager
+def failures_explained(suffix: str) -> Iterator[None]:
+    """Turn whatever a format's reader raises into an `UnreadableError`."""
     try:
-        document = reader(data)
-    except (UnreadableError, KeyboardInterrupt, SystemExit):
+        yield
+    except (QaracError, KeyboardInterrupt, SystemExit):
         raise
     except RecursionError as error:
         raise UnreadableError("nested too deeply") from error
     except BaseException as error:  # A panic in a Rust library is not an Exception.
         detail = str(error).strip().partition("\n")[0][:200] or type(error).__name__
         raise UnreadableError(f"damaged, or not a {suffix} file ({detail})") from error
-    if not document.blocks:
-        raise UnreadableError("; ".join(("no text", *document.omissions)))
-    return document
 
 
 def contents(path: Path) -> bytes:

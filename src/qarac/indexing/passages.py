@@ -1,8 +1,7 @@
 """Cuts a document into the passages that search finds and the reader reads."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,7 +18,7 @@ _CONTEXT_SECTIONS = 2  # How many of the innermost headings go into a passage's 
 _TITLE_KINDS = (Kind.HEADING, Kind.TERM)
 
 
-@dataclass
+@dataclass(slots=True)
 class _Draft:
     sentences: list[Quotable] = field(default_factory=list)
     size: int = 0
@@ -48,22 +47,25 @@ def split(document: Document) -> list[Passage]:
     passages = []
     for group, start, end in zip(groups, starts, starts[1:], strict=False):
         text, place = document.text[start:end], group[-1].place
-        flat = " ".join(text.split())
-        above = [
-            label for label in place.section[-_CONTEXT_SECTIONS:] if not flat.startswith(label)
-        ]
-        labels = dict.fromkeys(
-            label[:_MAX_TITLE_CHARS]
-            for label in (place.part or title, place.sheet, *above)
-            if label and f"\n{label}\n" not in f"\n{text}\n"
-        )
-        passages.append(Passage(start, text, "\n".join(labels), tuple(group)))
+        passages.append(Passage(start, text, _context(text, place, title), tuple(group)))
     return passages
+
+
+def _context(text: str, place: Place, title: str | None) -> str:
+    """Return the title and the nearest headings, without those that the text itself has."""
+    labels = [place.part or title, place.sheet]
+    if place.section:
+        flat = " ".join(text.split())
+        labels += [one for one in place.section[-_CONTEXT_SECTIONS:] if not flat.startswith(one)]
+    lacking = [
+        one[:_MAX_TITLE_CHARS] for one in labels if one and f"\n{one}\n" not in f"\n{text}\n"
+    ]
+    return "\n".join(dict.fromkeys(lacking))
 
 
 def _drafts(document: Document) -> list[_Draft]:
     drafts: list[_Draft] = []
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     for number, block in enumerate(document.blocks):
         kind = Kind.HEADING if number == 0 and _opening_title(document) else block.kind
         for sentences, size in _even_parts(document.text, block):
@@ -73,9 +75,10 @@ def _drafts(document: Document) -> list[_Draft]:
             for sentence in sentences:
                 start, end = sentence.start, sentence.end
                 words, opens = document.text[start:end], start == block.start
-                quotable = Quotable(start, end, seen[words], sentence.place, block.kind, opens)
-                draft.sentences.append(quotable)
-                seen[words] += 1
+                repeat = seen[words] = seen.get(words, -1) + 1
+                draft.sentences.append(
+                    Quotable(start, end, repeat, sentence.place, block.kind, opens)
+                )
             draft.size, draft.last, draft.leads_in = draft.size + size, kind, words.endswith(":")
     return drafts
 
@@ -93,9 +96,13 @@ def _takes(draft: _Draft, kind: Kind, place: Place, size: int) -> bool:
     return draft.size < _ENOUGH_BYTES or draft.leads_in or kind is Kind.CODE
 
 
-def _even_parts(text: str, block: Block) -> Iterator[tuple[list[Sentence], int]]:
+def _even_parts(text: str, block: Block) -> Iterator[tuple[Sequence[Sentence], int]]:
     sizes = [len(text[sentence.start : sentence.end].encode()) for sentence in block.sentences]
-    target = sum(sizes) / math.ceil(sum(sizes) / _MAX_BYTES)
+    total = sum(sizes)
+    if total <= _MAX_BYTES:
+        yield block.sentences, total
+        return
+    target = total / math.ceil(total / _MAX_BYTES)
     part: list[Sentence] = []
     filled = 0
     for sentence, size in zip(block.sentences, sizes, strict=True):

@@ -1,7 +1,9 @@
 """Reads PDF, from the text layer where there is one, and by OCR where a page is only a picture."""
 
 import logging
+from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import dataclass, field
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -26,46 +28,81 @@ _MAX_STAMP_CHARS = 40
 logging.getLogger(pypdfium2.PdfDocument.__module__).setLevel(logging.ERROR)
 
 
+@dataclass
+class Part:
+    """The lines of some consecutive pages, and what their file says of them and of itself.
+
+    Attributes:
+        labels: The label of each page by its number, whether or not the page could be read.
+        scanned, damaged: The numbers of the pages that could not be read.
+    """
+
+    pages: list[list[Line]] = field(default_factory=list)
+    labels: dict[int, str] = field(default_factory=dict)
+    scanned: list[int] = field(default_factory=list)
+    damaged: list[int] = field(default_factory=list)
+    characters: int = 0
+    attached: list[str] = field(default_factory=list)
+    is_xfa: bool = False
+
+
 def read(data: bytes) -> Document:
-    builder = Builder()
+    return assembled([part_of(data, 0, 1)])
+
+
+def part_of(data: bytes, index: int, count: int) -> Part:
+    """Read one of `count` equal ranges of pages. The ranges don't depend on one another."""
     with opened(data) as pdf:
         pdf.init_forms()
-        pages = _pages(pdf, builder)
-        places = {
-            index + 1: Place(page=index + 1, page_label=tidy(pdf.get_page_label(index)) or None)
-            for index in range(len(pdf))
-        }
-        attached = [pdf.get_attachment(i).get_name() for i in range(pdf.count_attachments())]
-        builder.omit("attached", "file", attached)
-        if pdf.get_formtype() == pdfium.FORMTYPE_XFA_FULL:
-            builder.omissions.append("the content of an XFA form")
-    add_pages(builder, pages, places)
+        if len(pdf) > MAX_PAGES:
+            raise UnreadableError(f"too large: over {MAX_PAGES:,} pages")
+        part = Part()
+        for position in range(len(pdf) * index // count, len(pdf) * (index + 1) // count):
+            _add_page(part, pdf, position + 1)
+            part.labels[position + 1] = tidy(pdf.get_page_label(position))
+        part.attached = [pdf.get_attachment(i).get_name() for i in range(pdf.count_attachments())]
+        part.is_xfa = pdf.get_formtype() == pdfium.FORMTYPE_XFA_FULL
+    return part
+
+
+def assembled(parts: Iterable[Part]) -> Document:
+    """Make a document of all the parts of a file, in order."""
+    whole = Part()
+    for part in parts:
+        whole.characters += part.characters
+        check_characters(whole.characters)
+        whole.pages += part.pages
+        whole.labels |= part.labels
+        whole.scanned += part.scanned
+        whole.damaged += part.damaged
+        whole.attached, whole.is_xfa = part.attached, part.is_xfa
+    builder = Builder()
+    builder.omit("scanned, which needs the extra 'ocr'", "page", whole.scanned)
+    builder.omit("damaged", "page", whole.damaged)
+    builder.omit("attached", "file", whole.attached)
+    if whole.is_xfa:
+        builder.omissions.append("the content of an XFA form")
+    places = {page: Place(page, page_label=label or None) for page, label in whole.labels.items()}
+    add_pages(builder, whole.pages if len(whole.scanned) < len(places) else [], places)
     return builder.build()
 
 
-def _pages(pdf: pypdfium2.PdfDocument, builder: Builder) -> list[list[Line]]:
-    if len(pdf) > MAX_PAGES:
-        raise UnreadableError(f"too large: over {MAX_PAGES:,} pages")
-    pages, scanned, damaged, characters = [], [], [], 0
-    for number in range(1, len(pdf) + 1):
-        try:
-            with closing(pdf[number - 1]) as page:
-                words = words_of(page)
-                if _is_scanned(page, words):
-                    if ocr.ocr_available():
-                        words = _recognised(page) or words
-                    else:
-                        scanned.append(number)
-                words = _annotated(page, without_line_numbers(words))
-        except pypdfium2.PdfiumError:
-            damaged.append(number)
-            continue
-        characters += sum(len(word.text) for word in words)
-        check_characters(characters)
-        pages.append(lines_of(words, number))
-    builder.omit("scanned, which needs the extra 'ocr'", "page", scanned)
-    builder.omit("damaged", "page", damaged)
-    return pages if len(scanned) < len(pdf) else []
+def _add_page(part: Part, pdf: pypdfium2.PdfDocument, number: int) -> None:
+    try:
+        with closing(pdf[number - 1]) as page:
+            words = words_of(page)
+            if _is_scanned(page, words):
+                if ocr.ocr_available():
+                    words = _recognised(page) or words
+                else:
+                    part.scanned.append(number)
+            words = _annotated(page, without_line_numbers(words))
+    except pypdfium2.PdfiumError:
+        part.damaged.append(number)
+        return
+    part.characters += sum(len(word.text) for word in words)
+    check_characters(part.characters)
+    part.pages.append(lines_of(words, number))
 
 
 def _annotated(page: pypdfium2.PdfPage, words: list[Word]) -> list[Word]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -23,8 +22,7 @@ class Note(NamedTuple):
     is_title: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(NamedTuple):
     """A row of data. A table's records share `headers`, in which an unnamed column is ""."""
 
     headers: tuple[str, ...]
@@ -34,11 +32,11 @@ class Record:
     @property
     def text(self) -> str:
         """The row as text, such as "Team: Maple Leafs; Stanley Cups: 13"."""
-        texts = [show(value) for value in self.values]
+        texts = list(map(show, self.values))
         if not self.headers and len(pair := list(filter(None, texts))) == 2:
             return f"{pair[0].removesuffix(':')}: {pair[1]}"
         fields = zip_longest(self.headers, texts, fillvalue="")
-        return "; ".join(f"{name}: {value}" if name else value for name, value in fields if value)
+        return "; ".join([f"{name}: {text}" if name else text for name, text in fields if text])
 
 
 def records(

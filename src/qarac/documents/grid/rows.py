@@ -41,7 +41,7 @@ class Line(NamedTuple):
     @property
     def is_banner(self) -> bool:
         """Whether it holds a single text, alone or merged across its columns."""
-        return len(set(self.filled)) == 1
+        return len(set(filter(None, self.texts))) == 1
 
     @property
     def has_data(self) -> bool:
@@ -58,14 +58,20 @@ class Line(NamedTuple):
 
 def non_blank(rows: Iterable[GridRow]) -> list[Line]:
     lines = (
-        Line(cells, [plain(cell) for cell in cells], place, number)
+        Line(cells, list(map(plain, cells)), place, number)
         for number, (cells, place) in enumerate(rows)
     )
     return [line for line in lines if line.starts]
 
 
-def used_columns(lines: Iterable[Line]) -> list[int]:
-    return sorted({column for line in lines for column in line.starts})
+def used_columns(lines: Sequence[Line]) -> list[int]:
+    width = max([len(line.texts) for line in lines], default=0)
+    used: set[int] = set()
+    for line in lines:
+        used.update(line.starts)
+        if len(used) == width:
+            break
+    return sorted(used)
 
 
 def only_columns(lines: Iterable[Line], columns: Sequence[int]) -> list[Line]:

@@ -3,7 +3,9 @@
 import ctypes
 import math
 import re
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -14,6 +16,9 @@ from qarac.documents.pdf.superscripts import RAISED_EMS, with_superscripts
 # PDFium gives a hyphen at the end of a line as U+0002, with no line break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?")
 _DIGIT = re.compile(r"\d")
+_MASKED = re.compile(
+    "\ufffe"
+)  # A page's text has this for such a hyphen, and for an unknown glyph.
 _SYMBOL_FONT_GLYPH = re.compile("[\uf000-\uf0ff]")
 _EMPHATIC_FONT = re.compile(rb"ital|oblique|bold|black|heavy|demi|cmbx|-medi$", re.IGNORECASE)
 _MONOSPACE_FONT = re.compile(
@@ -38,8 +43,29 @@ def words_of(page: pypdfium2.PdfPage) -> list[Word]:
 
 def characters_of(layer: pypdfium2.PdfTextPage) -> str:
     """Return exactly one character for each of PDFium's indices, which its own text doesn't guarantee."""
-    codes = (pdfium.FPDFText_GetUnicode(layer.raw, i) for i in range(layer.count_chars()))
-    return "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+
+    def character(index: int) -> str:
+        code = pdfium.FPDFText_GetUnicode(layer.raw, index)
+        return chr(code) if code < 0x110000 else "\ufffd"
+
+    count = layer.count_chars()
+    units = (ctypes.c_ushort * (count + 1))()
+    length = pdfium.FPDFText_GetText(layer.raw, 0, count, units) - 1
+    text = bytes(units)[: 2 * length].decode("utf-16-le", "surrogatepass")
+    if len(text) == length == count:
+        return _MASKED.sub(lambda masked: character(masked.start()), text)
+    return "".join(map(character, range(count)))
+
+
+class _Style(NamedTuple):
+    """What the characters of one text object share: their direction of writing, size and font."""
+
+    cos: float
+    sin: float
+    turn: int
+    size: float
+    emphatic: bool
+    monospace: bool
 
 
 class _TextLayer:
@@ -47,6 +73,9 @@ class _TextLayer:
         self._page = page.get_textpage()
         self._raw = self._page.raw
         self.characters = characters_of(self._page)
+        self._styles: dict[bytes, _Style] = {}
+        self._x, self._y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
+        self._box = pdfium.FS_RECTF()
 
     def all_words(self) -> list[Word]:
         runs = _WORD.finditer(self.characters)
@@ -79,46 +108,48 @@ class _TextLayer:
         return max(baselines) - min(baselines) > 0.1 * whole.size
 
     def _origin(self, index: int) -> tuple[float, float]:
-        x, y = ctypes.c_double(), ctypes.c_double()
-        pdfium.FPDFText_GetCharOrigin(self._raw, index, x, y)
-        return x.value, y.value
+        pdfium.FPDFText_GetCharOrigin(self._raw, index, self._x, self._y)
+        return self._x[0], self._y[0]
 
     def _word(self, start: int, end: int) -> Word:
-        matrix = self._matrix(start)
-        angle = math.atan2(matrix.b, matrix.a)
-        cos, sin = math.cos(angle), math.sin(angle)
-        x, y = self._origin(start)
-        left, bottom, right, top = self._page.get_charbox(end - 1, loose=True)
-        size, font = self._size(start), self._font((start + end - 1) // 2)
-        return Word(
-            text=self._text(start, end),
-            left=x * cos + y * sin,
-            right=max(left * cos, right * cos) + max(bottom * sin, top * sin),
-            baseline=x * sin - y * cos,
-            size=size,
-            emphatic=bool(_EMPHATIC_FONT.search(font)),
-            turn=round(math.degrees(angle) / 15) * 15 % 360,
-            monospace=bool(_MONOSPACE_FONT.search(font)),
-        )
+        """Measure a word. It has the direction and size of its start, and the font of its middle."""
+        style, middle = self._style(start), (start + end - 1) // 2
+        font = self._style(middle) if middle > start else style
+        cos, sin, turn, size, _, _ = style
+        (x, y), box = self._origin(start), self._box
+        if not pdfium.FPDFText_GetLooseCharBox(self._raw, end - 1, box):
+            raise pypdfium2.PdfiumError("Failed to get a character's box.")
+        left, baseline = x * cos + y * sin, x * sin - y * cos
+        right = max(box.left * cos, box.right * cos) + max(box.bottom * sin, box.top * sin)
+        text = self._text(start, end)
+        return Word(text, left, right, baseline, size, font.emphatic, turn, font.monospace)
 
     def _text(self, start: int, end: int) -> str:
-        text = self.characters[start:end]
+        text = self.characters[start:end].replace("\x02", "-")
+        if text.isascii():
+            return text
         if _SYMBOL_FONT_GLYPH.fullmatch(text):
             return "•"
-        paired = text.replace("\x02", "-").encode("utf-16", "surrogatepass")
-        return paired.decode("utf-16", "replace")
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
-    def _matrix(self, index: int) -> pdfium.FS_MATRIX:
-        matrix = pdfium.FS_MATRIX()
+    def _style(self, index: int) -> _Style:
+        address = bytes(pdfium.FPDFText_GetTextObject(self._raw, index))
+        if address not in self._styles:
+            self._styles[address] = self._measured(index)
+        return self._styles[address]
+
+    def _measured(self, index: int) -> _Style:
+        matrix, name = pdfium.FS_MATRIX(), ctypes.create_string_buffer(128)
         pdfium.FPDFText_GetMatrix(self._raw, index, matrix)
-        return matrix
-
-    def _size(self, index: int) -> float:
-        matrix = self._matrix(index)
-        nominal: float = pdfium.FPDFText_GetFontSize(self._raw, index)
-        return abs(nominal) * math.hypot(matrix.c, matrix.d) or 1.0
-
-    def _font(self, index: int) -> bytes:
-        name = ctypes.create_string_buffer(128)
         pdfium.FPDFText_GetFontInfo(self._raw, index, name, len(name), None)
-        return name.value
+        angle = math.atan2(matrix.b, matrix.a)
+        turn = round(math.degrees(angle) / 15) * 15 % 360
+        nominal = pdfium.FPDFText_GetFontSize(self._raw, index)
+        size = abs(nominal) * math.hypot(matrix.c, matrix.d) or 1.0
+        return _Style(math.cos(angle), math.sin(angle), turn, size, *_face(name.value))
+
+
+@lru_cache(1024)
+def _face(font: bytes) -> tuple[bool, bool]:
+    """Return whether a font is emphatic and whether it is monospace, by its name."""
+    return bool(_EMPHATIC_FONT.search(font)), bool(_MONOSPACE_FONT.search(font))

@@ -17,6 +17,7 @@ from qarac.documents.pdf.amounts import is_amount, with_signs_joined
 _LABEL = re.compile(r"\d{1,2}(?:\.\d{1,2})+|[A-Za-z]+ \d[\d.-]*[.:]")
 _CELL_GAP_EMS = 0.8
 _AMOUNT_GAP_EMS = 0.45
+_MARKER_GAP_EMS = 4
 _ALIGNED_POINTS = 0.3
 
 
@@ -72,7 +73,8 @@ class Line:
 
     @property
     def text(self) -> str:
-        return " ".join(cell.text for cell in self.cells)
+        cells = self.cells
+        return cells[0].text if len(cells) == 1 else " ".join(cell.text for cell in cells)
 
     @property
     def left(self) -> float:
@@ -114,21 +116,16 @@ def _line(words: Sequence[Word], page: int, next_margin: float) -> Line:
     """Group words into cells. A monospace term is always its own cell if its description hangs below."""
     roman = min((word.left for word in words if not word.monospace), default=math.inf)
     hangs = abs(roman - next_margin) < _ALIGNED_POINTS
-    size = round(median_high(word.size for word in words for _ in word.text), 1)
+    size = round(_usual_size(words), 1)
     spans = words if roman == math.inf else with_signs_joined(words)
-    cells = [Cell(*spans[0][:3])]
+    groups = [[spans[0]]]
     for before, word in pairwise(spans):
-        last = cells[-1]
-        is_marker = len(cells) == 1 and _is_marker(last.text, word.text)
-        are_amounts = not word.monospace and is_amount(word.text) and is_amount(before.text)
-        space = 4 if is_marker else _CELL_GAP_EMS
-        if are_amounts:  # A space may group a number's digits, but a currency sign starts another.
-            space = 0 if word.text[0] in "$€£¥" else _AMOUNT_GAP_EMS
-        is_near = word.left - last.right < space * size
+        is_near = _is_near(groups, word, word.left - before.right, size)
         if is_near and not (hangs and word.left == roman):
-            cells[-1] = Cell(f"{last.text} {word.text}", last.left, word.right)
+            groups[-1].append(word)
         else:
-            cells.append(Cell(*word[:3]))
+            groups.append([word])
+    cells = [Cell(_joined(group), group[0].left, group[-1].right) for group in groups]
     baseline = median_high(word.baseline for word in words)
     monospace = sum(cell.right <= roman for cell in cells)
     emphatic = all(word.emphatic for word in words)
@@ -137,13 +134,36 @@ def _line(words: Sequence[Word], page: int, next_margin: float) -> Line:
     )
 
 
+def _usual_size(words: Iterable[Word]) -> float:
+    """Return the median size of the characters."""
+    sizes: list[float] = []
+    for word in words:
+        sizes += [word.size] * len(word.text)
+    return median_high(sizes)
+
+
+def _is_near(groups: Sequence[list[Word]], word: Word, gap: float, size: float) -> bool:
+    """Return whether a word belongs to the last of a line's cells so far, which ends `gap` before it."""
+    if not word.monospace and is_amount(word.text) and is_amount(groups[-1][-1].text):
+        # A space may group a number's digits, but a currency sign starts another.
+        return gap < (0 if word.text[0] in "$€£¥" else _AMOUNT_GAP_EMS) * size
+    if gap < _CELL_GAP_EMS * size:
+        return True
+    is_tab = len(groups) == 1 and gap < _MARKER_GAP_EMS * size
+    return is_tab and _is_marker(_joined(groups[0]), word.text)
+
+
+def _joined(words: Iterable[Word]) -> str:
+    return " ".join([word.text for word in words])
+
+
 def _is_marker(text: str, following: str) -> bool:
     """Return whether `text` is a bullet, clause number or caption label, which a tab may follow."""
     return bool(BULLET.fullmatch(f"{text} ") or (_LABEL.fullmatch(text) and following[0].isalpha()))
 
 
 def usual_turn(items: Sequence[Word] | Sequence[Line]) -> int:
-    return mode(item.turn for item in items) if items else 0
+    return mode(map(attrgetter("turn"), items)) if items else 0
 
 
 def upright(lines: Sequence[Line]) -> list[Line]:
