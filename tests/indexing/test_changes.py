@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import qarac
+from qarac.indexing.survey import survey
 
 RENT = "The rent is 900 euros a month."
 PETS = "Cats are allowed in the building."
@@ -111,8 +112,95 @@ def test_a_missing_folder_is_an_error_and_keeps_its_documents(index, docs, write
         with pytest.raises(qarac.InputError, match=f"{docs} is missing"):
             index.add(*paths)
     assert quotes(index) == [RENT]
+    assert (
+        index.search("rent").notices[0].startswith(f"Missing, so not checked for changes: {docs}")
+    )
     assert index.status().missing == (str(docs),)
     assert names(index.remove(docs).removed) == ["a.txt"]
+
+
+def cited(index):
+    hits = index.search("rent cats", 100)
+    return sorted(source.path for hit in hits for source in (hit.source, *hit.copies))
+
+
+def copy_and_delete(old, new):
+    shutil.copytree(old, new)
+    shutil.rmtree(old)
+
+
+@pytest.mark.parametrize("move", [os.rename, copy_and_delete])
+def test_a_folder_moves_with_its_index_and_its_patterns(docs, write, model, tmp_path, move):
+    write("a.txt", RENT), write("sub/b.txt", PETS), write("private.txt", "The rent is overdue.")
+    with qarac.Index(docs / "index", model=model) as index:
+        index.add(docs, exclude="private.txt"), index.add(docs / "sub")
+    move(docs, new := tmp_path / "new")
+
+    index = qarac.Index(new / "index", model=model)
+    assert "If it was moved" in index.search("rent").notices[0]
+    report = index.add(new)
+    assert report == qarac.Report(renamed=(str(new / "a.txt"), str(new / "sub/b.txt")))
+    assert cited(index) == list(report.renamed)
+    assert index.status().folders == (str(new), str(new / "sub"))
+    assert index.search("rent").notices == ()
+
+
+def test_a_folder_that_was_moved_and_edited_loses_its_old_text(index, docs, write, tmp_path):
+    write("a.txt", RENT), write("b.txt", PETS), write("c.txt", PETS)
+    index.add(docs)
+    new = docs.rename(tmp_path / "new")
+    (new / "a.txt").write_text("The rent is 950 euros a month.")
+    index.add(new)
+    assert quotes(index) == [PETS, "The rent is 950 euros a month."]
+
+
+def test_a_partial_copy_does_not_replace_an_unplugged_drive(index, docs, write, tmp_path):
+    write("a.txt", RENT), write("b.txt", PETS)
+    index.add(docs)
+    copy = shutil.copytree(docs, tmp_path / "copy", ignore=shutil.ignore_patterns("b.txt"))
+    docs.rename(tmp_path / "unplugged")
+    index.add(copy)
+    assert cited(index) == [str(copy / "a.txt"), str(docs / "b.txt")]
+    assert index.status().missing == (str(docs),)
+
+
+def test_a_log_that_has_only_grown_is_still_quoted(index, docs, write):
+    write("a.log", RENT), write("b.html", PETS)
+    index.add(docs)
+    write("a.log", f"{RENT}\nIt was paid."), write("b.html", f"{PETS}<p>Not any more.")
+    assert quotes(index) == [RENT]
+    left_out, grown = index.search("rent").notices
+    assert "b.html" in left_out
+    assert grown.startswith(f"Searched without what was added since indexing: {docs / 'a.log'}.")
+    write("a.log", "The rent is 950 euros a month.\nIt was paid.")
+    assert quotes(index) == []
+
+
+def test_so_is_a_log_that_grows_while_it_is_indexed(index, docs, write, monkeypatch):
+    def survey_and_append(*arguments, **options):
+        yield from survey(*arguments, **options)
+        with log.open("a") as stream:
+            stream.write("\n")
+
+    log = write("a.log", RENT)
+    monkeypatch.setattr("qarac.indexing.plan.survey", survey_and_append)
+    index.add(docs)
+    write("a.log", log.read_text() + "It was paid.")
+    assert quotes(index) == [RENT]
+
+
+def test_the_advice_is_the_command_for_that_index(docs, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("QARAC_INDEX", str(tmp_path / "default"))
+    commands = {
+        qarac.Index(): "qarac index",
+        qarac.Index.of(docs): f"qarac index --in {docs}",
+        qarac.Index(tmp_path / "other"): f"qarac index --index {tmp_path / 'other'}",
+    }
+    for index, command in commands.items():
+        write("a.txt", RENT)
+        index.add(docs)
+        write("a.txt", PETS)
+        assert index.search("rent").notices[0].endswith(f"Run `{command}`.")
 
 
 def test_unreadable_files_are_named_and_the_rest_is_indexed(index, docs, write):

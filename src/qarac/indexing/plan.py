@@ -1,17 +1,19 @@
 """Compares folders with the index, and decides what has to change."""
 
 import os
-import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from qarac.documents import FORMATS, ocr_available
-from qarac.errors import InputError
+from qarac.documents import FORMATS, ocr_available, read
+from qarac.errors import InputError, UnreadableError
+from qarac.indexing.locations import command
+from qarac.indexing.moves import moves
 from qarac.indexing.survey import UNLISTED, size, survey, with_digest
 from qarac.store.protocol import Store
 from qarac.store.records import File, ReadInfo, Root, suffix_in
+from qarac.store.sql import FORMAT
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,8 @@ class Plan:
     """The changes that make an index match what is now on disk under some paths.
 
     Attributes:
-        roots: The roots being brought up to date; `drop_roots` are those that vanished inside them.
+        roots: The roots being brought up to date; `drop_roots` are those that vanished inside them,
+            or moved to them.
         before: The index's files under those roots.
         settled: Files to save at once: their document is stored already, or they have a problem.
         unread: Files whose document is new, grouped by digest.
@@ -45,8 +48,11 @@ def plan(
     include: Sequence[str] | None,
 ) -> Plan:
     """Plan an update. A file belongs to the deepest root above it, so nested roots share no files."""
-    known = {root.path: root for root in store.roots()}
-    inside = {path: root for path, root in known.items() if is_under(path, paths)}
+    known, files = {root.path: root for root in store.roots()}, store.files()
+    moved = moves(known, files, paths)
+    known |= {new: replace(known[old], path=new) for old, new in moved.items()}
+    covered = [*paths, *moved]
+    inside = {path: root for path, root in known.items() if is_under(path, covered)}
     roots = {
         path: replace(root, complete=False) for path, root in inside.items() if os.path.exists(path)
     }
@@ -58,7 +64,7 @@ def plan(
             include=old_root.include if include is None else tuple(include),
         )
 
-    before = {file.path: file for file in store.files() if is_under(file.path, paths)}
+    before = {file.path: file for file in files if is_under(file.path, covered)}
     avoid = {*roots, Path(store.location)}
     found = [file for root in roots.values() for file in survey(root, avoid=avoid)]
     now = {file.path: with_digest(file, before.get(file.path)) for file in found}
@@ -83,6 +89,16 @@ def plan(
     return Plan(list(roots.values()), drop_roots, before, drop_files, settled, dict(unread))
 
 
+def is_up_to_date(store: Store, todo: Plan) -> bool:
+    """Tell whether carrying out a plan would leave the index as it is."""
+    return (
+        store.format == FORMAT
+        and not (todo.settled or todo.drop_files or todo.drop_roots)
+        and {replace(root, complete=True) for root in todo.roots} <= set(store.roots())
+        and all(_is_still_unreadable(files, todo.before) for files in todo.unread.values())
+    )
+
+
 def is_under(path: Path, folders: Iterable[Path]) -> bool:
     return any(path.is_relative_to(folder) for folder in folders)
 
@@ -103,10 +119,27 @@ def targets(store: Store, paths: Sequence[Path]) -> Sequence[Path]:
         if path in roots:
             raise InputError(
                 f"{path} is missing, so nothing was changed and its documents stay in the index. "
-                f"If it is gone for good, run: qarac remove {shlex.quote(str(path))}"
+                "If it was moved, index it at its new path. "
+                f"If it is gone for good, run: {command(store, 'remove', str(path))}"
             )
         raise InputError(f"There is no file or folder at {path}")
     return paths
+
+
+def _is_still_unreadable(copies: Sequence[File], before: Mapping[Path, File]) -> bool:
+    """Tell whether files were skipped before, and fail in the same way. A new reader may succeed."""
+    old = before.get(copies[0].path)
+    if not (old and old.problem):
+        return False
+    if any(
+        replace(file, digest=None, problem=old.problem) != before.get(file.path) for file in copies
+    ):
+        return False
+    try:
+        read(copies[0].path, copies[0].suffix)
+    except UnreadableError as error:
+        return str(error) == old.problem
+    return False
 
 
 def _needs_rereading(digest: str, reading: ReadInfo) -> bool:

@@ -16,6 +16,8 @@ from qarac.errors import InputError
 from qarac.store.records import File, Root, by_digest
 
 _HIDDEN = (".", "~$")  # Office keeps a "~$" file beside each open document.
+_APPENDABLE = (".csv", ".jsonl", ".log", ".markdown", ".mbox", ".md", ".ndjson", ".tsv", ".txt")
+_CHUNK_BYTES = 1 << 20
 UNLISTED = "the folder can't be listed"
 
 
@@ -64,7 +66,7 @@ def with_digest(file: File, old: File | None = None) -> File:
     if old and old.digest and old.stamp == file.stamp:
         return replace(file, digest=old.digest)
     try:
-        return replace(file, digest=digest(file.path))
+        return replace(file, digest=_stamped_digest(file))
     except OSError as error:
         return replace(file, problem=error.strerror)
 
@@ -97,6 +99,29 @@ def is_outdated(file: File) -> bool:
         return (file.root.parent if file.relative == "." else file.root).exists()
     except OSError:
         return False
+
+
+def is_missing(root: Path) -> bool:
+    """Tell whether a root was moved, deleted or unplugged. A pack's roots are relative, and never are."""
+    return root.is_absolute() and not os.path.exists(root)
+
+
+def has_only_grown(file: File) -> bool:
+    """Tell whether an outdated file is text that was only added to, so that quotes from it stand."""
+    try:
+        return file.suffix in _APPENDABLE and _stamped_digest(file) == file.digest
+    except OSError:
+        return False
+
+
+def _stamped_digest(file: File) -> str:
+    """Return the digest of only as many bytes as the file had when it was stamped. A log may have more."""
+    hashed, left = hashlib.sha256(), size(file) or MAX_FILE_BYTES
+    with file.path.open("rb") as stream:
+        while chunk := stream.read(min(left, _CHUNK_BYTES)):
+            hashed.update(chunk)
+            left -= len(chunk)
+    return hashed.hexdigest()[:32] + (suffix_at(file.path) or CODE)
 
 
 def _matcher(patterns: Sequence[str], name: str) -> Callable[[str], bool]:

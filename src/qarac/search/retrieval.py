@@ -3,18 +3,20 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from typing import Self
+from pathlib import Path
+from typing import NamedTuple, Self
 
 from qarac.arguments import checked_fraction
 from qarac.errors import InputError
-from qarac.indexing.survey import is_outdated
+from qarac.indexing.locations import command, kept_for, update_command
+from qarac.indexing.survey import has_only_grown, is_missing, is_outdated
 from qarac.inference import Encoder, Reranker
 from qarac.inference.encoder.geometry import unit
 from qarac.results import Hit, Hits
 from qarac.search import hybrid
 from qarac.search.evidence import Evidence
 from qarac.search.query import Query, parse
-from qarac.search.recent import sentence_vectors
+from qarac.search.recent import recent_vectors
 from qarac.search.scope import Within, select
 from qarac.store.protocol import Scope, Store
 from qarac.store.records import File, Passage, Quotable, by_digest
@@ -33,6 +35,14 @@ class Ranking:
 
     passages: tuple[Evidence, ...]
     notices: tuple[str, ...]
+
+
+class _Holders(NamedTuple):
+    """A document's files: those to cite, those that changed, and the cited ones that have only grown."""
+
+    cited: tuple[File, ...]
+    outdated: set[File]
+    grown: set[File]
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,22 +77,26 @@ class Retrieval:
         return {file.digest for file in self.allowed if file.digest}
 
     def ranking(self, limit: int) -> Ranking:
-        """Rank the best passages of the files that haven't changed since they were indexed."""
+        """Rank the best passages of the files that still hold the text that was indexed."""
         found: list[Evidence] = []
         outdated: set[File] = set()
+        grown: set[File] = set()
         wanted = limit
         for number, score, similarity in self._scored(max(limit, _KEYWORD_CANDIDATES)):
             if not wanted:
                 break
             digest, passage = self._passage(number)
-            current, changed = self._holders(digest)
-            outdated.update(changed)
-            if current:
+            holders = self._holders(digest)
+            outdated |= holders.outdated
+            grown |= holders.grown
+            if holders.cited:
                 share = _POINTER_SHARE if passage.is_pointer else 1
-                found.append(Evidence(passage, current, min(score, share * score), similarity))
+                found.append(
+                    Evidence(passage, holders.cited, min(score, share * score), similarity)
+                )
                 wanted -= not passage.is_pointer
         found.sort(key=lambda evidence: -evidence.score)
-        return Ranking(tuple(found[:limit]), notices(self.store, outdated))
+        return Ranking(tuple(found[:limit]), notices(self.store, outdated, grown))
 
     def top(self, limit: int) -> tuple[Evidence, ...]:
         return self.ranking(limit).passages
@@ -118,7 +132,7 @@ class Retrieval:
             for text in texts
         ]
         if len(texts) > 1 and not any(scores):
-            scores = (sentence_vectors(self.model, texts) @ self.query.vector).tolist()
+            scores = (recent_vectors(self.model, texts) @ self.query.vector).tolist()
         best = max(range(len(texts)), key=lambda at: (scores[at], len(texts[at])))
         return passage.sentences[best]
 
@@ -172,30 +186,50 @@ class Retrieval:
         return cache(self.store.passage)
 
     @cached_property
-    def _holders(self) -> Callable[[str], tuple[tuple[File, ...], set[File]]]:
+    def _holders(self) -> Callable[[str], _Holders]:
         return cache(partial(_holders, self.store, self.allowed))
 
 
-def _holders(
-    store: Store, allowed: Collection[File] | None, digest: str
-) -> tuple[tuple[File, ...], set[File]]:
-    """Return a document's files that are as they were indexed, and those that have changed."""
+def _holders(store: Store, allowed: Collection[File] | None, digest: str) -> _Holders:
+    """Sort a document's files. One on a missing drive is cited only if no copy is at hand."""
     files = [file for file in store.files(digest) if allowed is None or file in allowed]
     changed = set(filter(is_outdated, files))
-    return tuple(file for file in files if file not in changed), changed
+    grown = set(filter(has_only_grown, changed))
+    outdated = changed - grown
+    standing = [file for file in files if file not in outdated]
+    at_hand = [file for file in standing if not is_missing(file.root)]
+    return _Holders(tuple(at_hand or standing), outdated, grown)
 
 
-def notices(store: Store, outdated: Collection[File]) -> tuple[str, ...]:
-    """Say why results from this store may be incomplete."""
-    found = []
-    if not all(root.complete for root in store.roots()):
+def notices(
+    store: Store, outdated: Collection[File], grown: Collection[File] = ()
+) -> tuple[str, ...]:
+    """Say why results from this store may be incomplete or out of date."""
+    found, roots = [], store.roots()
+    if not all(root.complete for root in roots):
         found.append(
-            "The index is only partly built. If `qarac index` isn't running, run it to finish."
+            "The index is only partly built. "
+            f"Run `{update_command(store)}` to finish it, unless that is running."
         )
     elif not store.count_passages():
-        found.append("The index is empty. Add documents with `qarac index FOLDER`.")
-    if outdated:
-        first, *others = sorted(str(file.path) for file in outdated)
-        names = f"{first} and {len(others)} more" if others else first
-        found.append(f"Left out because of changes since indexing: {names}. Run `qarac index`.")
+        advice = f" Run `{command(store, 'index', 'FOLDER')}` to add documents."
+        found.append("The index is empty." + ("" if kept_for(store) else advice))
+    missing = {root.path for root in roots if is_missing(root.path)}
+    if missing := missing - {file.path for file in outdated}:
+        found.append(
+            f"Missing, so not checked for changes: {_names(missing)}. "
+            "If it was moved, index it at its new path."
+        )
+    for files, remark in (
+        (outdated, "Left out because of changes since indexing"),
+        (grown, "Searched without what was added since indexing"),
+    ):
+        if files:
+            names = _names(file.path for file in files)
+            found.append(f"{remark}: {names}. Run `{update_command(store)}`.")
     return tuple(found)
+
+
+def _names(paths: Iterable[Path]) -> str:
+    first, *others = sorted(map(str, paths))
+    return f"{first} and {len(others)} more" if others else first

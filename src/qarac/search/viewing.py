@@ -76,6 +76,8 @@ def page_image(store: Store, id: str, page: int, start: int, end: int) -> bytes:
         file = _with_id(store, id)
     if file.suffix != ".pdf":
         raise NotFoundError("Only a PDF has pictures of its pages")
+    if not file.root.is_absolute():
+        raise NotFoundError("A pack has no pictures of its pages")
     data = file.path.read_bytes() if file.path.is_file() and not is_outdated(file) else b""
     if digest_of(BytesIO(data), ".pdf") != file.digest:
         raise NotFoundError("The file has changed or gone since it was indexed")
