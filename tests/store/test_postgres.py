@@ -1,4 +1,5 @@
 import re
+import uuid
 
 import psycopg
 import pytest
@@ -45,6 +46,23 @@ def test_nor_is_a_wrong_one(new_url, typed):
         with pytest.raises(qarac.QaracError) as failure:
             qarac.Index(location).status()
         assert SECRET not in f"{failure.value} {failure.value.__cause__}"
+
+
+@pytest.mark.parametrize("encoding", ["UTF8", "SQL_ASCII"])
+def test_a_role_needs_to_own_only_its_schema(new_url, model, write, docs, encoding):
+    name = f"test_{uuid.uuid4().hex}"
+    server = new_url().partition("?")[0]
+    database = f"{server.rpartition('/')[0]}/{name}"
+    with psycopg.connect(server, autocommit=True) as administrator:
+        administrator.execute(f"CREATE ROLE {name} LOGIN PASSWORD '{SECRET}'")
+        administrator.execute(f"CREATE DATABASE {name} ENCODING {encoding} TEMPLATE template0")
+    with psycopg.connect(database) as administrator:
+        administrator.execute(f"CREATE EXTENSION vector; CREATE SCHEMA qarac AUTHORIZATION {name}")
+
+    write("café.txt", text := "The crème brûlée costs 5 € in 東京.")
+    with qarac.Index(re.sub(r"//.*@", f"//{name}:{SECRET}@", database), model=model) as index:
+        index.add(docs)
+        assert index.search("brûlée", keyword_weight=1)[0].source.quote == text
 
 
 def test_another_scheme_is_refused():

@@ -10,6 +10,8 @@ from typing import Any
 import apsw
 
 from qarac.errors import InputError, QaracError
+from qarac.inference.runtime.options import cache_folder
+from qarac.store.errors import BusyError
 from qarac.store.sql import FORMAT, check_format, no_index_error
 
 
@@ -24,7 +26,7 @@ class Database:
     @property
     def connection(self) -> apsw.Connection:
         if not hasattr(self._local, "connection"):
-            self._local.connection = self._connect(apsw.SQLITE_OPEN_READWRITE)
+            self._local.connection = self._open()
         connection: apsw.Connection = self._local.connection
         return connection
 
@@ -33,8 +35,17 @@ class Database:
         return int(self.connection.pragma("user_version"))
 
     def exists(self) -> bool:
+        held = getattr(self._local, "connection", None)
+        if held and held.readonly("main") and not held.in_transaction:
+            del self._local.connection  # It may be immutable, and blind to its owner's changes.
         with self._readable_errors():
             return self._file.is_file() and self.format > 0
+
+    def verify(self) -> None:
+        """Read every page, and raise an error if the file is damaged."""
+        with self.reading():
+            if self.connection.pragma("quick_check", 1) != "ok":
+                raise self._damage()
 
     def close(self) -> None:
         self._local = threading.local()  # A connection closes once nothing refers to it.
@@ -55,16 +66,18 @@ class Database:
         if self._folder.is_file():
             raise InputError(f"{self._folder} is a file, and an index is a folder")
         with self._readable_errors():
-            self._folder.mkdir(parents=True, exist_ok=True)
             try:
+                self._folder.mkdir(parents=True, exist_ok=True)
                 lock = filelock.FileLock(self._folder / "writer.lock").acquire(blocking=False)
             except filelock.Timeout:
-                message = f"Another process is writing to the index at {self._folder}"
-                raise QaracError(message) from None
+                raise BusyError(self._folder) from None
+            except OSError as error:
+                message = f"The index at {self._folder} can't be written: {error.strerror}"
+                raise QaracError(message) from error
             with lock:
                 if not self.exists():
                     flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE
-                    connection = self._connect(flags)
+                    connection = _connect(str(self._file), flags)
                     connection.pragma("journal_mode", "wal")
                     self._local.connection = connection
                 check_format(self._folder, self.format)
@@ -97,23 +110,43 @@ class Database:
         with self.connection:
             for number in range(self.format + 1, FORMAT + 1):
                 script = "schema.sql" if number == 1 else f"migration-{number}.sql"
-                self.connection.execute(resources.files(__package__).joinpath(script).read_text())
+                self.connection.execute(
+                    resources.files(__package__).joinpath(script).read_text("utf-8")
+                )
                 self.connection.pragma("user_version", number)
 
-    def _connect(self, flags: int) -> apsw.Connection:
-        connection = apsw.Connection(str(self._file), flags=flags)
-        connection.set_busy_timeout(10_000)
-        connection.pragma("foreign_keys", True)
-        connection.pragma("synchronous", "normal")
-        return connection
+    def _open(self) -> apsw.Connection:
+        """Connect to the file. A read-only folder has no room for a log, so it is read without one."""
+        try:
+            return _connect(str(self._file), apsw.SQLITE_OPEN_READWRITE)
+        except (apsw.ReadOnlyError, apsw.CantOpenError):
+            log = self._file.with_suffix(".sqlite-wal")
+            if log.exists() and log.stat().st_size:  # The file alone would be out of date.
+                raise
+            flags = apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
+            return _connect(f"{self._file.as_uri()}?immutable=1", flags)
+
+    def _damage(self) -> QaracError:
+        """Describe damage. The cache makes an entry again, whether it is for `--in` or for a pack."""
+        cache, remedy = cache_folder().resolve(), "Delete it and index the documents again."
+        for entry in (self._folder, self._folder.parent):
+            if entry.parent in (cache / "indexes", cache / "packs"):
+                remedy = f"Delete the folder {entry} and try again, which makes it afresh."
+        return QaracError(f"The index at {self._folder} is damaged. {remedy}")
 
     @contextmanager
     def _readable_errors(self) -> Iterator[None]:
         try:
             yield
         except (apsw.CorruptError, apsw.NotADBError) as error:
-            raise QaracError(
-                f"The index at {self._folder} is damaged. Delete it and index the documents again."
-            ) from error
+            raise self._damage() from error
         except apsw.Error as error:
             raise QaracError(f"The index at {self._folder} can't be used: {error}") from error
+
+
+def _connect(name: str, flags: int) -> apsw.Connection:
+    connection = apsw.Connection(name, flags=flags)
+    connection.set_busy_timeout(10_000)
+    connection.pragma("foreign_keys", True)
+    connection.pragma("synchronous", "normal")
+    return connection

@@ -12,6 +12,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 import psycopg
 
 from qarac.errors import InputError, QaracError
+from qarac.store.errors import BusyError
 from qarac.store.sql import FORMAT, check_format, no_index_error
 
 _SCHEMA = re.compile(r"[a-z_][a-z0-9_]{0,62}")
@@ -45,7 +46,9 @@ class Server:
         self._schema = settings.pop("schema", "qarac")
         if not _SCHEMA.fullmatch(self._schema):
             raise InputError("A schema's name has only small letters, digits and underscores")
-        self._settings: dict[str, Any] = {"connect_timeout": 10} | settings
+        # Left to itself, a client gets bytes in place of text from a SQL_ASCII database.
+        self._settings: dict[str, Any] = {"connect_timeout": 10, "client_encoding": "utf8"}
+        self._settings |= settings
         if password:
             self._settings["password"] = unquote(password)
         self._local = threading.local()
@@ -58,6 +61,9 @@ class Server:
     def exists(self) -> bool:
         with self._session():
             return self.format > 0
+
+    def verify(self) -> None:
+        """Do nothing, since the server's files are in its administrator's care."""
 
     def close(self) -> None:
         if connection := getattr(self._local, "connection", None):
@@ -80,7 +86,7 @@ class Server:
         key = zlib.crc32(f"qarac {self._schema}".encode())
         with self._session():
             if not self.rows("SELECT pg_try_advisory_lock(?::bigint)", key)[0][0]:
-                raise QaracError(f"Another process is writing to the index at {self.location}")
+                raise BusyError(self.location)
             try:
                 if create and not self.format:
                     self._create()
@@ -146,13 +152,15 @@ class Server:
         with self.transaction():
             self.rows("SELECT pg_advisory_xact_lock(0, 0)")  # Or two new indexes would race.
             self.rows("CREATE EXTENSION IF NOT EXISTS vector SCHEMA public")
-            self.rows(f'CREATE SCHEMA IF NOT EXISTS "{self._schema}"')
-            self.rows(resources.files(__package__).joinpath("postgres.sql").read_text())
+            # IF NOT EXISTS would need the right to create schemas, even for one that exists.
+            if not self.rows("SELECT 1 FROM pg_namespace WHERE nspname = ?", self._schema):
+                self.rows(f'CREATE SCHEMA "{self._schema}"')
+            self.rows(resources.files(__package__).joinpath("postgres.sql").read_text("utf-8"))
 
     def _migrate(self) -> None:
         """Run the scripts after format 2, which `postgres.sql` makes. SQLite uses the same ones."""
         with self.transaction():
             for number in range(self.format + 1, FORMAT + 1):
                 script = resources.files(__package__).joinpath(f"migration-{number}.sql")
-                self.rows(script.read_text())
+                self.rows(script.read_text("utf-8"))
                 self.rows("UPDATE format SET number = ?", number)
