@@ -1,6 +1,5 @@
 """The `qarac` command line. Each command is a thin layer over the library."""
 
-import io
 import os
 import sys
 import warnings
@@ -21,13 +20,14 @@ from qarac.cli import (
     reasoning,
     reviewing,
     serving,
+    shell,
     steps,
     summaries,
     training,
     vectors,
 )
 from qarac.cli.terminal import Exit, notify
-from qarac.errors import InputError, QaracError
+from qarac.errors import InputError, QaracError, in_words
 
 app = typer.Typer(
     help="Cited answers from your own documents, with no LLM and no network.",
@@ -54,7 +54,9 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 }
 for panel, commands in _PANELS.items():
     for command in commands:
-        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
+        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(
+            shell.with_wildcards(command)
+        )
 app.command("eval", rich_help_panel="Models")(evaluate.evaluate)
 
 
@@ -76,15 +78,14 @@ def _root(
 
 def main() -> None:
     """Run a command. A failure is one message and an exit status, unless QARAC_DEBUG is set."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    shell.pipe_in_utf8()
     warnings.showwarning = lambda message, *_, **__: notify(str(message))
     try:
-        app(prog_name="qarac")
+        app(shell.arguments(), prog_name="qarac")
     except Exception as error:
         if os.environ.get("QARAC_DEBUG"):
             raise
         unexpected = f"Unexpected {error!r}. Set QARAC_DEBUG=1 to see where."
-        message = str(error) if isinstance(error, QaracError | OSError) else unexpected
+        message = in_words(error) if isinstance(error, QaracError | OSError) else unexpected
         notify(f"Error: {message}", style="red")
         sys.exit(Exit.BAD_INPUT if isinstance(error, InputError) else Exit.FAILED)

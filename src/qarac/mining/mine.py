@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import apsw
+
 from qarac.aliases import Progress, StrPath
-from qarac.errors import InputError
+from qarac.errors import InputError, writing_to
 from qarac.inference import Encoder
 from qarac.inference.encoder.model import MULTILINGUAL, load_encoder
 from qarac.inference.runtime.options import Runtime, cache_folder
@@ -43,12 +45,12 @@ def mine(
         raise InputError(f"The minimum score must be 0 or more, not {min_score}")
     encoder = load_encoder(model or MULTILINGUAL, runtime)
     cache_folder().mkdir(parents=True, exist_ok=True)  # The system's /tmp may be in memory.
-    with ExitStack() as stack:
+    with writing_to(cache_folder()), ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(dir=cache_folder()))
         sides = []
         for name, path in (("first", first), ("second", second)):
-            side = Side(Path(path).expanduser().resolve(), Path(scratch, name))
-            sides.append(stack.enter_context(closing(side)))
+            database = stack.enter_context(closing(apsw.Connection(str(Path(scratch, name)))))
+            sides.append(Side(Path(path).expanduser().resolve(), database))
         for problem in (problem for side in sides for problem in side.skipped):
             warnings.warn(f"Skipped {problem}", stacklevel=2)
         search = search_for(sides[0].count, sides[1].count)

@@ -1,7 +1,9 @@
 """One collection's distinct sentences, kept on disk with their places and vectors."""
 
+import errno
 import json
 import re
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from itertools import islice, pairwise
@@ -17,6 +19,7 @@ from qarac.documents.reading import contents
 from qarac.errors import InputError, UnreadableError
 from qarac.indexing.survey import survey
 from qarac.inference import Encoder
+from qarac.inference.runtime.options import cache_folder
 from qarac.results import Source
 from qarac.search.evidence import stable_id
 from qarac.store.records import File, Root, to_codes
@@ -36,17 +39,19 @@ Located = tuple[int, int, Place]
 class Side:
     """One of the two collections. `skipped` has "path: cause" for each file that could not be read."""
 
-    def __init__(self, path: Path, scratch: Path) -> None:
+    def __init__(self, path: Path, database: apsw.Connection) -> None:
         if not path.exists():
             raise InputError(f"There is no file or folder at {path}")
         self.skipped: list[str] = []
         self._files = list(survey(Root(path), avoid=()))
-        self._codes = scratch.with_suffix(".codes")
-        self._database = apsw.Connection(str(scratch))
+        self._database = database
         self._database.execute("CREATE TABLE lines (text UNIQUE, file, quote, start, place)")
-        with self._database:
-            insert = "INSERT OR IGNORE INTO lines VALUES (?, ?, ?, ?, ?)"
-            self._database.executemany(insert, self._rows())
+        try:
+            with self._database:
+                insert = "INSERT OR IGNORE INTO lines VALUES (?, ?, ?, ?, ?)"
+                self._database.executemany(insert, self._rows())
+        except apsw.FullError as error:
+            raise OSError(errno.ENOSPC, str(error)) from error
         self.count: int = self._database.execute("SELECT count(*) FROM lines").get
         if not self.count:
             where = self.skipped[0] if self.skipped else path
@@ -56,13 +61,17 @@ class Side:
             raise InputError(f"{path} has {self.count:,} sentences, and the limit is {limit}")
 
     def encode(self, model: Encoder, advance: Callable[[int], None]) -> NDArray[np.int8]:
-        """Return a row of int8 for each sentence, from a file that is mapped into memory."""
+        """Return a row of int8 for each sentence, from a file that is mapped into memory.
+
+        The system deletes that file once it is unmapped, since Windows lets nobody do so sooner.
+        """
         rows = self._database.execute("SELECT text FROM lines ORDER BY rowid")
-        with self._codes.open("wb") as file:
+        with tempfile.TemporaryFile(dir=cache_folder()) as file:
             while batch := [text for (text,) in islice(rows, _BATCH_SIZE)]:
                 file.write(to_codes(model.embed_texts(batch)).tobytes())
                 advance(len(batch))
-        return np.memmap(self._codes, np.int8, "r").reshape(self.count, -1)
+            file.flush()
+            return np.memmap(file, np.int8, "r").reshape(self.count, -1)
 
     def source(self, row: int) -> Source:
         query = "SELECT file, quote, start, place FROM lines WHERE rowid = ?"
@@ -77,9 +86,6 @@ class Side:
             document=file.id,
             **json.loads(place),
         )
-
-    def close(self) -> None:
-        self._database.close()
 
     def _rows(self) -> Iterator[tuple[str, int, str, int, str]]:
         for number, file in enumerate(self._files):

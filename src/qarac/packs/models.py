@@ -108,7 +108,7 @@ def unpack(archive: Archive, draft: Path) -> None:
         if "task" in facts:
             model = facts["model"] | {"base": f"../{base}"}
             manifest = {"format": trained.FORMAT, "task": facts["task"], "model": model}
-            (draft / role / trained.MANIFEST).write_text(json.dumps(manifest))
+            (draft / role / trained.MANIFEST).write_text(json.dumps(manifest), "utf-8")
             _save(archive[f"{role}/head.safetensors"], draft / role / trained.TENSORS)
 
 

@@ -1,5 +1,6 @@
 """The web application, and the server that runs it."""
 
+import mimetypes
 import socket
 from pathlib import Path
 from types import FrameType
@@ -20,6 +21,13 @@ from qarac.server.replies import FAILURES, explain_failures
 from qarac.server.upkeep import Upkeep
 
 _PAGE = Path(__file__).parent / "page"
+# Python takes these from Windows' registry, where other programs may have set them to text/plain.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 
 
 def application(
@@ -49,6 +57,8 @@ def application(
     api.include_router(routes.contents(index, activity, folder, access.uploads))
     api.include_router(uploads.files(folder if access.uploads else None))
     app.include_router(api)
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.add_route("/", lambda _: FileResponse(_PAGE / "index.html"), include_in_schema=False)
     app.mount("/page", StaticFiles(directory=_PAGE))
     explain_failures(app, activity)

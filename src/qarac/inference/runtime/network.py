@@ -124,7 +124,7 @@ def _write(folder: Path, source: WeightSource, build: Builder, *, quantised: boo
     try:
         graph.save(draft / "graph.onnx")
         tokenizer.save(str(draft / "tokenizer.json"), pretty=False)
-        (draft / "config.json").write_text(json.dumps(weights.config))
+        (draft / "config.json").write_text(json.dumps(weights.config), "utf-8")
         draft.rename(folder)
     except OSError:
         if not folder.exists():  # If it does, another process built it first.

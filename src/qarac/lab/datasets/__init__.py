@@ -65,7 +65,7 @@ def write(rows: Rows, output: Path, sources: Sequence[str], tested: set[str]) ->
         _save(output, corpus, "dev", splits["dev"])
         counts[corpus] = Counts(len(train), len(splits["dev"]), len(splits["train"]) - len(train))
     manifest = {"format": FORMAT, "sources": sources, "counts": counts}
-    (output / _MANIFEST).write_text(json.dumps(manifest, default=asdict, indent=2))
+    (output / _MANIFEST).write_text(json.dumps(manifest, default=asdict, indent=2), "utf-8")
     return counts
 
 
@@ -101,4 +101,4 @@ def load(folder: Path, kind: type[R], split: str) -> list[R]:
 
 def _save(folder: Path, corpus: str, split: str, rows: Iterable[Row]) -> None:
     lines = (json.dumps(asdict(row)) + "\n" for row in rows)
-    (folder / f"{corpus}.{split}.jsonl").write_text("".join(lines))
+    (folder / f"{corpus}.{split}.jsonl").write_text("".join(lines), "utf-8")

@@ -58,8 +58,9 @@ class RunFolder:
                 names = set(saved.keys())
                 for name, parameter in trained_tensors(module).items():
                     parameter.data.copy_(saved.get_tensor(name))
+                    # A view would keep the file mapped, and Windows then refuses to replace it.
                     optimizer.state[parameter] = {
-                        kind: saved.get_tensor(f"{name}:{kind}").to(parameter.device)
+                        kind: saved.get_tensor(f"{name}:{kind}").to(parameter.device, copy=True)
                         for kind in ("step", "exp_avg", "exp_avg_sq")
                         if f"{name}:{kind}" in names  # A part that no loss uses has no moments.
                     }
@@ -79,7 +80,7 @@ class RunFolder:
         recipe = json.dumps(asdict(self._recipe))
         metadata = {"format": str(FORMAT), "recipe": recipe, "history": entries}
         self._replace(self._checkpoint.name, lambda path: save_file(tensors, path, metadata))
-        self._replace("history.json", lambda path: path.write_text(entries))
+        self._replace("history.json", lambda path: path.write_text(entries, "utf-8"))
         self._replace("curves.png", lambda path: _plot(history, path))
 
     def save_model(self, module: nn.Module) -> None:
@@ -96,7 +97,8 @@ class RunFolder:
         task, model, _ = (recipe.pop(name) for name in ("task", "model", "then"))
         manifest = {"format": FORMAT, "task": task, "model": model, "training": recipe}
         self._replace(TENSORS, lambda path: path.write_bytes(save(tensors)))
-        self._replace(MANIFEST, lambda path: path.write_text(json.dumps(manifest, indent=2) + "\n"))
+        text = json.dumps(manifest, indent=2) + "\n"
+        self._replace(MANIFEST, lambda path: path.write_text(text, "utf-8"))
         self._checkpoint.unlink()
 
     def _occupied(self, reason: str) -> InputError:

@@ -44,5 +44,5 @@ class Workplace:
 
     def _save(self, name: str, value: object) -> None:
         self.path.mkdir(exist_ok=True)
-        (draft := self.path / "draft").write_text(json.dumps(value))
+        (draft := self.path / "draft").write_text(json.dumps(value), encoding="utf-8")
         draft.replace(self.path / name)
