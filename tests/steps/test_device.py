@@ -72,3 +72,14 @@ def test_a_missing_adb(guide, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(qarac.InputError, match="adb isn't on the PATH"):
         statuses(guide, [Step(operation="back")])
+
+
+@pytest.mark.parametrize("declaration", ["", "<?xml version='1.0' encoding='UTF-8' ?>"])
+def test_a_xiaomi_prints_a_stack_trace_first(guide, phone, dump, declaration):
+    trace = (
+        "java.io.FileNotFoundException: /data/system/theme_config/theme_compatibility.xml\n"
+        "\tat java.io.FileInputStream.<init>(FileInputStream.java:160)\n"
+    )
+    done = phone(trace + declaration + dump("Beds"))
+    assert statuses(guide, [Step(operation="tap", object="Beds")]) == ["done"]
+    assert done() == [["tap", "400", "50"]]

@@ -32,7 +32,7 @@ class Phone:
         if b"<hierarchy" not in dump:
             said = dump[:200].decode(errors="replace").strip()
             raise QaracError(f"The device didn't give its screen: {said or 'it said nothing'}")
-        return parse_screen(dump[dump.index(b"<") :], "The device's screen")
+        return parse_screen(dump, "The device's screen")
 
     def do(self, action: Action, screen: Screen) -> None:
         if action.operation == "back":

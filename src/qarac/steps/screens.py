@@ -14,6 +14,8 @@ from qarac.results import Bounds, ScreenObject
 MAX_BYTES = 10_000_000
 MAX_OBJECTS = 2000
 
+# Xiaomi's phones print a stack trace first, which has such names as <init>.
+_START = re.compile(rb"<(?:\?xml|!DOCTYPE|hierarchy)\b")
 _BOUNDS = re.compile(r"\[(-?\d{1,6}),(-?\d{1,6})\]\[(-?\d{1,6}),(-?\d{1,6})\]")
 _STATE = re.compile(r"(?i)(?:^|\s)(?-i:ON|OFF)$|^(?:on|off)$")
 _MAX_LABEL_LENGTH = 200
@@ -70,10 +72,12 @@ def _elements(data: bytes, name: str) -> list[Any]:
 
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB")
+    if start := _START.search(data):
+        data = data[start.start() :]
     dumped, end, _ = data.rpartition(b"</hierarchy>")  # adb adds a line of its own after it.
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
     try:
-        root = etree.fromstring((dumped + end or data).lstrip(), parser)
+        root = etree.fromstring(dumped + end or data, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"{name} is not well-formed XML: {error.msg}") from error
     if root.tag != "hierarchy" or root.getroottree().docinfo.doctype:
