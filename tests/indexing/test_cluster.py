@@ -80,3 +80,13 @@ def test_a_worker_dies_and_the_index_equals_a_local_one(
 def test_an_address_that_is_none(index, write):
     with pytest.raises(qarac.QaracError, match="The cluster at"):
         index.add(write("a.txt", "Some text."), cluster="nonsense://")
+
+
+def test_a_cluster_with_no_workers_says_so(index, write, monkeypatch):
+    monkeypatch.setattr(clustering, "_TIMEOUT_SECONDS", 2)
+    with (
+        distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as empty,
+        pytest.warns(UserWarning, match=r"no workers\. Waiting 2 seconds"),
+        pytest.raises(qarac.QaracError, match=r"no workers\. Start one with `dask worker tcp:"),
+    ):
+        index.add(write("a.txt", "Some text."), cluster=empty.scheduler_address)

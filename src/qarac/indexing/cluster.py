@@ -1,5 +1,6 @@
 """Reads and encodes documents on the workers of a Dask cluster, which are sent each file's bytes."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
@@ -38,7 +39,7 @@ def outcomes(
         with distributed.Client(address.rstrip("/"), timeout=_TIMEOUT_SECONDS) as client:
             pending: set[Any] = set()
             while True:
-                client.wait_for_workers(1, timeout=_TIMEOUT_SECONDS)
+                _await_a_worker(client, address)
                 room = _JOBS_PER_THREAD * sum(client.nthreads().values()) - len(pending)
                 for job in islice(jobs, max(0, room)):
                     pending.add(client.submit(_work, encoder, job, pure=False))
@@ -54,6 +55,17 @@ def outcomes(
         raise
     except Exception as error:  # Dask raises whatever its connections and its workers do.
         raise QaracError(f"The cluster at {address} can't do the work: {error}") from error
+
+
+def _await_a_worker(client: Any, address: str) -> None:
+    if client.nthreads():
+        return
+    problem = f"The cluster at {address} has no workers"
+    warnings.warn(f"{problem}. Waiting {_TIMEOUT_SECONDS} seconds for one.", stacklevel=1)
+    try:
+        client.wait_for_workers(1, timeout=_TIMEOUT_SECONDS)
+    except TimeoutError:
+        raise QaracError(f"{problem}. Start one with `dask worker {address}`.") from None
 
 
 class _Job:
