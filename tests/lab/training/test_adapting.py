@@ -1,5 +1,6 @@
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import qarac
 from qarac.lab.datasets import load
 from qarac.lab.datasets.rows import Question
 from qarac.lab.training.adaptation import adapt as adapting
-from qarac.lab.training.adaptation import sets
+from qarac.lab.training.adaptation import budget, sets
 from qarac.lab.training.adaptation.adapt import adapt
 from qarac.lab.training.adaptation.held_out import HeldOutSearch
 from qarac.lab.training.adaptation.questions import WRITER, Questioner, Written, is_sound
@@ -35,7 +36,20 @@ class Quoter:
 
 
 @pytest.fixture
-def collection(tiny, write, docs, tmp_path, monkeypatch):
+def clock(monkeypatch):
+    """Time passes only when a test moves it, and a millisecond at each reading."""
+    clock = SimpleNamespace(now=0.0)
+
+    def read():
+        clock.now += 0.001
+        return clock.now
+
+    monkeypatch.setattr(budget, "monotonic", read)
+    return clock
+
+
+@pytest.fixture
+def collection(tiny, write, docs, tmp_path, clock, monkeypatch):
     """An index with a random encoder, of documents that each keep repeating a word of their own."""
     letters = "abcdefghijk"
     for word in (first + second for first in letters for second in letters):
@@ -99,10 +113,32 @@ def test_held_out_passages_stay_out_of_training(collection, tmp_path):
 
 
 def test_too_little_time_or_text_is_named(collection, examples):
-    with pytest.raises(qarac.InputError, match="at least --minutes 1"):
-        adapt(collection, 1e-5)
+    with pytest.raises(qarac.InputError, match="at least --minutes 2"):
+        adapt(collection, 1)
     with pytest.raises(qarac.InputError, match="needs 200 sentences"):
         adapt(examples)
+
+
+def test_the_limit_holds_when_training_is_slower_than_planned(collection, clock):
+    def slow(task, done, total):
+        clock.now += {"Writing questions": 10, "Training": 20}.get(task, 0)
+
+    assert adapt(collection, 2, progress=slow).questions
+    assert 90 < clock.now < 120
+
+
+def test_a_slow_writer_is_stopped_in_time_and_resumes(collection, clock, monkeypatch):
+    def slowly(self, seeds, about=Quoter.about):
+        clock.now += 8
+        yield from about(self, seeds)
+
+    monkeypatch.setattr(Quoter, "about", slowly)
+    monkeypatch.setattr(adapting, "_SEEDS_PER_SAVE", 2)
+    monkeypatch.setattr(adapting, "_MAX_EPOCHS", 0.01)
+    with pytest.raises(qarac.InputError, match="time ran out"):
+        adapt(collection, 2)
+    assert clock.now < 120
+    assert adapt(collection, 60).held_out >= 10
 
 
 def test_the_shipped_writer_asks_what_the_passage_answers(examples, model):

@@ -2,8 +2,7 @@
 
 import math
 import shutil
-import time
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -14,17 +13,18 @@ import torch
 from accelerate import Accelerator
 
 from qarac.aliases import TaskProgress
-from qarac.errors import InputError, QaracError
+from qarac.errors import InputError, QaracError, writing_to
 from qarac.index import Index
 from qarac.indexing.encoders import EncoderChoice, recorded
-from qarac.indexing.indexer import encode_again
 from qarac.indexing.tuning import Tuning, save_tuning
+from qarac.indexing.vectors import encode_again
 from qarac.inference.encoder.model import Model, load
 from qarac.inference.runtime.checkpoint import Checkpoint
 from qarac.inference.runtime.options import Runtime
 from qarac.inference.runtime.trained import MANIFEST, TENSORS, Trained
 from qarac.lab.modules.base import load_model
 from qarac.lab.training.adaptation import sets
+from qarac.lab.training.adaptation.budget import Budget, OutOfTimeError, timed
 from qarac.lab.training.adaptation.held_out import HeldOutSearch
 from qarac.lab.training.adaptation.lexicon import save_with_lexicon
 from qarac.lab.training.adaptation.questions import WRITER, Questioner, Written
@@ -33,6 +33,7 @@ from qarac.lab.training.adaptation.undoing import store_of
 from qarac.lab.training.adaptation.workplace import Workplace
 from qarac.lab.training.loop import fit
 from qarac.lab.training.recipe import Recipe, load_recipe
+from qarac.lab.training.run_folder import RunFolder
 from qarac.lab.training.tasks.protocol import Draw
 from qarac.lab.training.tasks.qarac import QaracTask
 from qarac.results import Adaptation, SearchScores
@@ -44,7 +45,7 @@ MINUTES = 30.0
 
 _MIN_SENTENCES = 200
 _MIN_HELD_OUT = 10
-_WRITING_SHARE, _TRAINING_SHARE = 0.15, 0.65  # Of the time that encoding leaves.
+_WRITING_SHARE, _TRAINING_SHARE = 0.15, 0.8  # Of the time that is spare when each begins.
 _MAX_EPOCHS = 3
 _SEEDS_PER_SAVE = 192
 _ENCODING_BATCH = 256
@@ -62,14 +63,12 @@ def adapt(
 
     Args:
         index: The index to adapt. It must be in a folder, and have an English encoder.
-        minutes: The time to plan for. An interrupted run keeps the plan that it had.
+        minutes: The time limit. An interrupted run keeps the plan that it had, as far as this allows.
         writer: A folder that `qarac train questions` wrote, in place of the shipped question writer.
         runtime: Where and how the encoder runs.
         progress: Called with the name of the current stage, the work done and the total.
     """
-    if not 0 < minutes < math.inf:
-        raise InputError(f"The minutes must be more than 0, not {minutes}")
-    started, runtime, store = time.monotonic(), runtime or Runtime(), store_of(index)
+    budget, runtime, store = Budget(minutes), runtime or Runtime(), store_of(index)
     with store.reading():
         model = EncoderChoice(None, runtime).matching(store)
     assert isinstance(model, Model)  # It was loaded by name.
@@ -79,13 +78,15 @@ def adapt(
             f"Adapting needs {_MIN_SENTENCES} sentences of English prose, and the index has "
             f"{len(snapshot.seeds)}"
         )
+    budget.reserve(_encoding_seconds(model, snapshot))
+    folder = Path(store.location)
     try:
-        with filelock.FileLock(Path(store.location, "adapting.lock"), blocking=False):
-            place = Workplace(Path(store.location), model, snapshot)
-            run = _Run(store, model, snapshot, place, runtime, progress)
-            seconds = place.planned("seconds", lambda: run.spare(60 * minutes, started))
+        with writing_to(folder), filelock.FileLock(folder / "adapting.lock", blocking=False):
+            place = Workplace(folder, model, snapshot)
+            run = _Run(store, model, snapshot, place, budget, runtime, progress)
+            seconds = place.planned("seconds", budget.spare)
             written = run.write(str(writer or WRITER), _WRITING_SHARE * seconds)
-            result = run.judge(run.train(recipe, written, _TRAINING_SHARE * seconds), written)
+            result = run.judge(run.train(recipe, written), written)
             place.clear()
     except filelock.Timeout:
         raise QaracError(f"Another process is adapting the index at {store.location}") from None
@@ -103,6 +104,15 @@ def _recipe(model: Model) -> Recipe:
     return replace(recipe, model=recipe.model | {"base": source.pinned_name})
 
 
+def _encoding_seconds(model: Model, snapshot: Snapshot) -> float:
+    """Estimate from a sample how long it takes to encode every passage again."""
+    texts = list(snapshot.texts)
+    sample = texts[:: len(texts) // _ENCODING_BATCH + 1]
+    encode = partial(model.encode_answers, part="topic")
+    encode(sample[:2])
+    return timed(partial(encode, sample))[1] * snapshot.total / len(sample)
+
+
 @dataclass
 class _Run:
     """The stages of one adaptation, and what they share."""
@@ -111,19 +121,9 @@ class _Run:
     model: Model
     snapshot: Snapshot
     place: Workplace
+    budget: Budget
     runtime: Runtime
     progress: TaskProgress
-
-    def spare(self, budget: float, started: float) -> float:
-        """Return the seconds of the budget that will be left after encoding every passage again."""
-        texts = list(self.snapshot.texts)
-        sample = texts[:: len(texts) // _ENCODING_BATCH + 1]
-        encode = partial(self.model.encode_answers, part="topic")
-        encode(sample[:2])
-        encoding = _timed(partial(encode, sample)) * self.snapshot.total / len(sample)
-        if (needed := 2 * encoding + time.monotonic() - started) > budget:
-            raise InputError(f"This index needs at least --minutes {math.ceil(needed / 60)}")
-        return budget - needed + encoding
 
     def write(self, writer: str, seconds: float) -> list[Written]:
         """Write questions until the time is up and enough are held out, or the sentences run out."""
@@ -134,17 +134,19 @@ class _Run:
             held = sum(sets.is_held_out(item.passage) for item in written)
             if tried >= len(seeds) or (spent >= seconds and held >= _MIN_HELD_OUT):
                 break
+            if self.budget.spare() <= spent * _SEEDS_PER_SAVE / max(tried, 1):
+                raise OutOfTimeError
             self.progress("Writing questions", max(spent / seconds, tried / len(seeds)), 1)
             questioner = questioner or Questioner(self.store, self.model, writer)
-            began = time.monotonic()
-            batch = list(questioner.about(seeds[tried : tried + _SEEDS_PER_SAVE]))
-            place.add_questions(_SEEDS_PER_SAVE, time.monotonic() - began, batch)
+            asking = questioner.about(seeds[tried : tried + _SEEDS_PER_SAVE])
+            batch, taken = timed(partial(list[Written], asking))
+            place.add_questions(_SEEDS_PER_SAVE, taken, batch)
         if not _MIN_HELD_OUT <= held <= len(written) - _MIN_HELD_OUT:
             place.clear()
             raise InputError(f"The documents gave {len(written)} questions, too few to adapt on")
         return written
 
-    def train(self, recipe: Recipe, written: list[Written], seconds: float) -> Model:
+    def train(self, recipe: Recipe, written: list[Written]) -> Model:
         folder = self.place.path / "model"
         if not (folder / MANIFEST).exists():
             queries = sets.prepare(self.place.path / "corpora", written, self.snapshot.seeds)
@@ -153,14 +155,31 @@ class _Run:
             if isinstance(self.model.source, Trained):
                 load_model(self.model.source.folder, task.module)
             most = _MAX_EPOCHS * queries / recipe.batch["questions"]
-            steps = self.place.planned("steps", lambda: math.ceil(min(most, seconds / _pace(task))))
-
-            def observe(step: int, *_: object) -> None:
-                self.progress("Training", step, steps)
-
-            fit(Accelerator(), task, replace(recipe, steps=int(steps)), folder, observe)
+            steps = self.place.planned("steps", lambda: self._steps(task, most))
+            self._fit(task, replace(recipe, steps=int(steps)), folder)
         save_with_lexicon(folder, self.snapshot, tuned := self.place.path / "tuned")
         return load(tuned, runtime=self.runtime)
+
+    def _steps(self, task: QaracTask, most: float) -> int:
+        """Return the number of steps that there is time for."""
+        pace = _pace(task)
+        if (steps := _TRAINING_SHARE * self.budget.spare() / pace) < 1:
+            raise OutOfTimeError
+        return math.ceil(min(most, steps))
+
+    def _fit(self, task: QaracTask, recipe: Recipe, folder: Path) -> None:
+        """Train. If the steps prove slower than was planned, keep the model as it is when time is up."""
+
+        def observe(step: int, *_: object) -> None:
+            self.progress("Training", step, recipe.steps)
+            if self.budget.spare() <= 0:
+                raise OutOfTimeError
+
+        try:
+            fit(Accelerator(), task, recipe, folder, observe)
+        except OutOfTimeError:
+            with suppress(FileNotFoundError):  # There may be no checkpoint to delete yet.
+                RunFolder(folder, recipe).save_model(task.module)
 
     def judge(self, tuned: Model, written: list[Written]) -> Adaptation:
         """Score both encoders on the held-out questions, and adopt the tuned one if it is better."""
@@ -211,10 +230,4 @@ def _pace(task: QaracTask) -> float:
         task.module.zero_grad()
 
     task.module.eval()
-    return float(np.mean([_timed(partial(step, number)) for number in range(6)][1:]))
-
-
-def _timed(work: Callable[[], object]) -> float:
-    began = time.monotonic()
-    work()
-    return time.monotonic() - began
+    return float(np.mean([timed(partial(step, number))[1] for number in range(6)][1:]))
