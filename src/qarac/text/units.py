@@ -47,7 +47,7 @@ def _unit(written: str) -> Any:
     bare = re.sub(r"^(?:° ?|degrees )", "", written).replace("sq ", "square ")
     if not bare or bare.lower() in word_set("not_units") or re.fullmatch(CURRENCY_CODES, bare):
         return None
-    registry = _registry()
+    registry = _registry()  # Outside the `try`, so that a broken Pint is no unknown word.
     for name in (_EVERYDAY.get(bare.lower(), bare), bare.lower()):
         try:
             unit = registry.Unit(name)
