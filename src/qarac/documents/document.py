@@ -36,8 +36,7 @@ class Place:
         return Place(*where, section, self.part, self.page_label, self.time)
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(NamedTuple):
     """The smallest unit that is quoted: `text[start:end]` of its document. `place` is where it starts."""
 
     start: int
@@ -57,8 +56,7 @@ class Kind(StrEnum):
     ROW = "row"
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     """A heading, paragraph, list item, code listing or table row. It has at least one sentence.
 
     Attributes:

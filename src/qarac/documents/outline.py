@@ -38,7 +38,7 @@ _DEFINITION = re.compile(
     r"(?:The term )?[\"“]([A-Z][^\"“”]{0,60})[\"”](?:\s\([^)]{0,40}\))?[^.\"“]{0,40}?"
     r"(?:means?|refers to|ha(?:s|ve) the meaning)\b"
 )
-_LEADER_DOTS = re.compile(r"(?:\. ?){5}\s*[\divx]{1,4}(?![\d,.]\d|[\w%])")
+_LEADER_DOTS = re.compile(r"\. ?(?:\. ?){4}\s*[\divx]{1,4}(?![\d,.]\d|[\w%])")
 _REFERENCE_HEADING = re.compile(
     r"(?i)(?:(?:appendix|chapter) \w+\W+|[\dA-Z][\d.]* )?(?:(?:table of )?contents|(?:\w+ )?index"
     r"|see also|related (?:topics|links|pages)|references|bibliography|further reading):?"
@@ -61,7 +61,7 @@ def outlined(document: Document) -> Document:
     done: list[Block] = []
     for number, (block, text) in enumerate(zip(blocks, texts, strict=True)):
         if done and done[-1].kind is Kind.ITEM and _is_next_item(texts[number - 1], text):
-            block = replace(block, kind=Kind.ITEM)
+            block = block._replace(kind=Kind.ITEM)
         below = slice(number + 1, number + 4)
         entry = _entry(block, text, blocks[below], texts[below])
         if entry and entry.rank[0] == _TERM and done and done[-1].kind is Kind.TERM:
@@ -94,7 +94,7 @@ def _clauses(text: str, block: Block) -> Iterator[Block]:
         if any(form.match(text, sentence.start, sentence.end) for form in forms)
     ]
     for start, stop in pairwise([0, *starts, len(block.sentences)]):
-        yield replace(block, sentences=block.sentences[start:stop])
+        yield block._replace(sentences=block.sentences[start:stop])
 
 
 def _is_next_item(above: str, text: str) -> bool:

@@ -53,7 +53,7 @@ class _Writer:
             self._builder.omit(what, "cell", list(cells))
         document = self._builder.build()
         blocks = (
-            replace(block, sentences=tuple(map(self._in_cell, block.sentences)))
+            block._replace(sentences=tuple(map(self._in_cell, block.sentences)))
             for block in document.blocks
         )
         return replace(document, blocks=tuple(blocks))
@@ -102,7 +102,7 @@ class _Writer:
 
     def _in_cell(self, sentence: Sentence) -> Sentence:
         cell = bisect_right(self._first_lines, sentence.place.line or 1)
-        return replace(sentence, place=replace(sentence.place, line=None, part=f"cell {cell}"))
+        return sentence._replace(place=replace(sentence.place, line=None, part=f"cell {cell}"))
 
 
 def _joined(text: str | list[str] | None) -> str:

@@ -31,6 +31,8 @@ T = TypeVar("T", bound=Span)
 
 def is_amount(text: str) -> bool:
     """Return whether `text` is a quantity or a dash in place of one. A year is neither."""
+    if text.isalpha():
+        return False
     return bool(_AMOUNT.fullmatch(text) or _NIL.fullmatch(text)) and not _YEAR.fullmatch(text)
 
 
@@ -49,7 +51,7 @@ def _joined_text(before: list[T], text: str) -> str | None:
     if text in _CLOSERS:
         is_matched = ")" not in text or last.count("(") > last.count(")")
         return last + text if is_matched and is_amount(last + text) else None
-    if not _OPENER.fullmatch(last):
+    if last.isalpha() or not _OPENER.fullmatch(last):
         return None
     if last == "€" and len(before) > 1 and re.fullmatch(rf"[-−–]?{_NUMBER}", before[-2].text):
         return None  # It follows its own number, as in "12,50 €".

@@ -5,7 +5,7 @@ import math
 import re
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -25,6 +25,19 @@ _MONOSPACE_FONT = re.compile(
     rb"mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|(?:cm|cmsl|sf|tx|t1x)tt",
     re.IGNORECASE,
 )
+
+
+def _unchecked(function: Any, result: type = ctypes.c_int) -> Any:
+    """Return a C function without its declared arguments, which take longer to check than it to run."""
+    bare = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
+    bare.restype = result
+    return bare
+
+
+# These are called for every word.
+_get_object = _unchecked(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
+_get_origin = _unchecked(pdfium.FPDFText_GetCharOrigin)
+_get_box = _unchecked(pdfium.FPDFText_GetLooseCharBox)
 
 
 def words_of(page: pypdfium2.PdfPage) -> list[Word]:
@@ -73,9 +86,9 @@ class _TextLayer:
         self._page = page.get_textpage()
         self._raw = self._page.raw
         self.characters = characters_of(self._page)
-        self._styles: dict[bytes, _Style] = {}
-        self._x, self._y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
-        self._box = pdfium.FS_RECTF()
+        self._styles: dict[int | None, _Style] = {}
+        self._x, self._y, self._box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
+        self._to_x, self._to_y, self._to_box = map(ctypes.byref, (self._x, self._y, self._box))
 
     def all_words(self) -> list[Word]:
         runs = _WORD.finditer(self.characters)
@@ -108,8 +121,8 @@ class _TextLayer:
         return max(baselines) - min(baselines) > 0.1 * whole.size
 
     def _origin(self, index: int) -> tuple[float, float]:
-        pdfium.FPDFText_GetCharOrigin(self._raw, index, self._x, self._y)
-        return self._x[0], self._y[0]
+        _get_origin(self._raw, index, self._to_x, self._to_y)
+        return self._x.value, self._y.value
 
     def _word(self, start: int, end: int) -> Word:
         """Measure a word. It has the direction and size of its start, and the font of its middle."""
@@ -117,7 +130,7 @@ class _TextLayer:
         font = self._style(middle) if middle > start else style
         cos, sin, turn, size, _, _ = style
         (x, y), box = self._origin(start), self._box
-        if not pdfium.FPDFText_GetLooseCharBox(self._raw, end - 1, box):
+        if not _get_box(self._raw, end - 1, self._to_box):
             raise pypdfium2.PdfiumError("Failed to get a character's box.")
         left, baseline = x * cos + y * sin, x * sin - y * cos
         right = max(box.left * cos, box.right * cos) + max(box.bottom * sin, box.top * sin)
@@ -133,7 +146,7 @@ class _TextLayer:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def _style(self, index: int) -> _Style:
-        address = bytes(pdfium.FPDFText_GetTextObject(self._raw, index))
+        address = _get_object(self._raw, index)
         if address not in self._styles:
             self._styles[address] = self._measured(index)
         return self._styles[address]

@@ -8,7 +8,8 @@ from qarac.documents.document import Place
 from qarac.documents.pdf.lines import Line
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
-_BROKEN = re.compile(r"(\w+)[-\xad‐]$")
+_HYPHENS = "-", "\xad", "‐"
+_BROKEN = re.compile(rf"(\w+)[{''.join(_HYPHENS)}]$")
 
 
 class Joiner:
@@ -18,8 +19,8 @@ class Joiner:
         self._words: set[str] = set()
         after_break = False
         for line in lines:
-            words = _WORD.findall(line.text.lower())
-            broken = bool(_BROKEN.search(line.text[-2:]))
+            text = line.text
+            words, broken = _WORD.findall(text.lower()), bool(_BROKEN.search(text[-2:]))
             self._words.update(words[after_break : len(words) - broken])
             after_break = broken
 
@@ -36,6 +37,8 @@ class Joiner:
         return pieces
 
     def _mend(self, above: str, below: str) -> tuple[str, str] | None:
+        if not above.endswith(_HYPHENS):
+            return None
         head, _, rest = below.partition(" ")
         broken, ending = _BROKEN.search(above[-40:]), _WORD.match(head)
         if broken is None or ending is None or head in ("and", "or"):
