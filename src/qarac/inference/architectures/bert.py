@@ -80,13 +80,10 @@ class Bert:
 
     def layer(self, states: str, name: str, *, only: str | None = None) -> str:
         graph, weights = self._graph, self._weights
-        projections = [f"{name}.attention.self.{role}" for role in self._PROJECTIONS]
-        fused = graph.linear(
-            states,
-            np.concatenate([weights[f"{projection}.weight"] for projection in projections]),
-            np.concatenate([weights[f"{projection}.bias"] for projection in projections]),
+        # One product for all three would have to be split, and that copy costs more than it saves.
+        query, key, value = (
+            self.dense(states, f"{name}.attention.self.{role}") for role in self._PROJECTIONS
         )
-        query, key, value = graph.ops(3, "Split", fused, axis=2, num_outputs=3)
         attended = self._attend(name, query, key, value, only)
         states = graph.op("Gather", states, only, axis=1) if only else states
         attended = self.dense(attended, f"{name}.attention.output.dense")

@@ -96,9 +96,8 @@ def _pool(graph: Graph, weights: Weights, words: str, head: str) -> str:
         zero = np.zeros(weights.config["hidden_size"], np.float32)
         local = graph.linear(local, weights[f"{head}.L"].T, zero)
         overall = graph.op("MatMul", overall, weights[f"{head}.G"])
-    products = graph.op("Mul", _unit(graph, local), _unit(graph, overall))
-    attention = graph.op("ReduceSum", products, [2])
-    return graph.op("ReduceSum", graph.op("Mul", attention, words), [1], keepdims=0)
+    attention = graph.op("FusedMatMul", _unit(graph, overall), _unit(graph, local), transB=1)
+    return graph.op("Squeeze", graph.op("MatMul", attention, words), [1])
 
 
 def _lexical(graph: Graph, weights: Weights, ids: str) -> str:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from qarac.errors import InputError, QaracError
+from qarac.inference.runtime import hub
 from qarac.inference.runtime.tensors import Lazy, joined, tensor_readers
 
 Floats = NDArray[np.float32]
@@ -44,6 +45,21 @@ REVISIONS = {
     FLAN: "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
 }
 
+# The SHA-256 of the weights at those revisions. On Windows the hub's cache doesn't record it.
+_DIGESTS = {
+    ENCODER: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    READER: "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
+    ROBERTA: "5bde1d28afb363d0103324efeb5afc8b2b397fe5e04beabb9b1ef355255ade81",
+    ENTAILMENT: "ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35",
+    DEBERTA: "d8148c6d49e0a7925134294c56326c71fe0ab1dc390e37355e00c7efbb488afa",
+    RERANKER: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+    LABSE: "77d8e1f2dbab6eb5d3c261ce9d3dbf1e3c69e02938c95f934f94f42c22dfa31f",
+    MULTILINGUAL_LIGHT: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    BART: "40041830399afb5348525ef8354b007ecec4286fdf3524f7e6b54377e17096cb",
+    T5: "bd944e5f1b3ad9b70dd9d00010a517059e19265671076b8b0a4a58d9491842bc",
+    FLAN: "495fa51e204676f1a857a9fc13c4c89f3f5ba9f480b898cebca02add25e6d749",
+}
+
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*(@.+)?")
 
@@ -70,6 +86,7 @@ class Checkpoint:
         self.name, self._files = str(name), files
         self._repository, _, revision = self.name.partition("@")
         self._revision = revision or REVISIONS.get(self._repository)
+        self._is_pinned = self._revision == REVISIONS.get(self._repository, "")
         self._local = self.name not in REVISIONS and Path(name).is_dir()
         if not self._local and not _HUB_NAME.fullmatch(self.name):
             raise InputError(
@@ -84,8 +101,7 @@ class Checkpoint:
     def _identity(self) -> str:
         if self._local:
             return fingerprint([self.folder / name for name in self._files])
-        pinned = self._revision == REVISIONS.get(self._repository, "")
-        return f"{self._repository}@{self._revision if pinned else self.folder.name}"
+        return f"{self._repository}@{self._revision if self._is_pinned else self.folder.name}"
 
     @property
     def pinned_name(self) -> str:
@@ -94,9 +110,7 @@ class Checkpoint:
 
     @cached_property
     def folder(self) -> Path:
-        folder = Path(self.name)
-        if not self._local:
-            folder = download(self._repository, self._revision, self._files)
+        folder = Path(self.name) if self._local else self._download()
         if missing := [name for name in self._files if not (folder / name).is_file()]:
             raise InputError(f"The model {self.name} has no {' or '.join(missing)}")
         return folder
@@ -117,8 +131,23 @@ class Checkpoint:
             config = json.loads((self.folder / "config.json").read_bytes())
         except ValueError as error:
             raise InputError(f"The config.json of {self.name} can't be read: {error}") from error
-        readers = tensor_readers(self.folder / "model.safetensors")
+        file = self.folder / "model.safetensors"
+        if not self._local:
+            hub.verify(file, _DIGESTS[self._repository] if self._is_pinned else None)
+        readers = tensor_readers(file)
         return Weights(config, Lazy({_plain_name(name): read for name, read in readers.items()}))
+
+    def _download(self) -> Path:
+        try:
+            return hub.download(self._repository, self._revision, self._files)
+        except (
+            Exception
+        ) as error:  # The hub's client raises its HTTP library's errors as they come.
+            kind = QaracError if self._repository in REVISIONS else InputError
+            raise kind(
+                f"The model {self._repository} is not here and could not be downloaded: "
+                f"{hub.cause_of(error)}"
+            ) from error
 
 
 @dataclass(frozen=True)
@@ -163,26 +192,6 @@ def fingerprint(files: Sequence[Path]) -> str:
         with file.open("rb") as stream:
             digest.update(hashlib.file_digest(stream, "sha256").digest())
     return digest.hexdigest()[:32]
-
-
-def download(repository: str, revision: str | None, files: Sequence[str]) -> Path:
-    """Return the folder with these files of a hub model. The network is used only if one is absent."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    try:
-        for name in files:
-            path = try_to_load_from_cache(repository, name, revision=revision)
-            if not isinstance(path, str):
-                path = hf_hub_download(repository, name, revision=revision)
-            folder = Path(path).parents[name.count("/")]
-            revision = folder.name
-    except Exception as error:  # The hub's client raises its HTTP library's errors as they come.
-        cause = str(error).strip().partition("\n")[0]
-        kind = QaracError if repository in REVISIONS else InputError
-        raise kind(
-            f"The model {repository} is not here and could not be downloaded: {cause}"
-        ) from error
-    return folder
 
 
 def _plain_name(name: str) -> str:

@@ -13,9 +13,17 @@ _CONTRIB = "com.microsoft"
 _WEIGHTS = "weights.bin"
 _MAX_INLINE = 1024  # Bytes. Shapes and the like must be in the graph itself.
 
-# CPUs without VNNI add pairs of products in 16 bits, which weights near 127 overflow. Stopping at
-# 100 loses less to rounding than it saves there, and keeps one graph right for every CPU.
-_MAX_WEIGHT = 100
+
+def quantise(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Return a matrix in int8, with a scale for each row, such that no CPU saturates on it.
+
+    An x86 CPU without VNNI adds the products of columns `2i` and `2i + 1` in 16 bits. Activations
+    reach 255, so such a pair of weights may sum to 128 at most: 127, and 1 more by rounding.
+    """
+    pairs = weight[:, :-1:2] + weight[:, 1::2]
+    largest = np.maximum(np.abs(weight).max(axis=1), np.abs(pairs).max(axis=1, initial=1e-12))
+    scale = largest / 127
+    return np.rint(weight / scale[:, None]).astype(np.int8), scale
 
 
 class Graph:
@@ -62,9 +70,8 @@ class Graph:
         """Compute `x Wᵀ + b`, with one int8 scale for each output channel unless it must be `exact`."""
         if exact or not self._quantised:
             return self.op("Add", self.op("MatMul", x, weight.T), bias)
-        scale = np.abs(weight).max(axis=1).clip(min=1e-12) / _MAX_WEIGHT
-        steps = np.rint(weight.T / scale).astype(np.int8)
-        return self.op("DynamicQuantizeMatMul", x, steps, scale, "", bias)
+        steps, scale = quantise(weight)
+        return self.op("DynamicQuantizeMatMul", x, steps.T, scale, "", bias)
 
     def linear_with_outliers(self, x: str, weight: Floats, bias: Floats, columns: ArrayLike) -> str:
         """Compute `x Wᵀ + b` with some columns of `x` kept exact, so that they don't set the int8 range."""

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import shutil
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,13 +14,14 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from qarac.errors import InputError, QaracError
+from qarac.inference.runtime import cache
 from qarac.inference.runtime.checkpoint import Floats, Weights, WeightSource
 from qarac.inference.runtime.graph import Graph
 from qarac.inference.runtime.options import Runtime, cache_folder
 
 Builder = Callable[[Graph, Weights], None]
 
-_GRAPH_VERSION = 4  # Part of the cache key: raise it when any builder's graph changes.
+_GRAPH_VERSION = 5  # Part of the cache key: raise it when any builder's graph changes.
 _CPU_BATCH_TOKENS = 512  # Small enough for a batch's activations to stay in a core's cache.
 _GPU_BATCH_TOKENS = 16_384
 
@@ -43,7 +42,7 @@ class Network:
             core runs batches of its own, which gets through many inputs faster.
 
     Attributes:
-        is_new: The graph wasn't in the cache, as on a first use.
+        is_new: The graph wasn't in the cache, as on a first use, or was damaged there.
     """
 
     def __init__(
@@ -52,24 +51,28 @@ class Network:
         quantised = runtime.backend == "int8"
         key = repr((_GRAPH_VERSION, source.identity, build.__name__, quantised))
         folder = cache_folder() / "graphs" / hashlib.sha256(key.encode()).hexdigest()[:24]
-        self.is_new = not folder.exists()
+        self.is_new = not cache.is_intact(folder)
         if self.is_new:
-            _write(folder, source, build, quantised=quantised)
+            _build(folder, source, build, quantised=quantised)
         on_gpu = runtime.backend == "cuda"
         self._batch_tokens = _GPU_BATCH_TOKENS if on_gpu else _CPU_BATCH_TOKENS
         self._workers = 1 if on_gpu or for_latency else runtime.threads
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.encode_special_tokens = True  # The file doesn't keep this.
+        self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
         try:
-            self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self.tokenizer.encode_special_tokens = True  # The file doesn't keep this.
-            self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
-            threads = runtime.threads // self._workers
-            self._session = _session(folder / "graph.onnx", threads, on_gpu)
+            self._session = _session(
+                folder / "graph.onnx", runtime.threads // self._workers, on_gpu
+            )
         except QaracError:
             raise
-        except Exception as error:  # Neither library has a base class for its errors.
+        except ImportError as error:
             raise QaracError(
-                f"The cached model in {folder} is damaged: delete that folder"
+                f"ONNX Runtime can't be loaded ({error}). Install onnxruntime again. On Windows it "
+                "also needs the latest Microsoft Visual C++ Redistributable."
             ) from error
+        except Exception as error:  # ONNX Runtime has no base class for its errors.
+            raise QaracError(f"ONNX Runtime can't start the model in {folder}: {error}") from error
 
     @property
     def max_tokens(self) -> int:
@@ -111,26 +114,19 @@ def _equal_lengths(encodings: Sequence[Tokenised], tokens: int) -> Iterator[list
         yield from (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def _write(folder: Path, source: WeightSource, build: Builder, *, quantised: bool) -> None:
-    """Make the cache folder with this graph. It appears whole or not at all."""
+def _build(folder: Path, source: WeightSource, build: Builder, *, quantised: bool) -> None:
     weights = source.load()
     graph = Graph(quantised=quantised)
     build(graph, weights)
     tokenizer = source.tokenizer()
     tokenizer.enable_truncation(weights.max_tokens)
 
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(dir=folder.parent, prefix="draft-"))
-    try:
-        graph.save(draft / "graph.onnx")
-        tokenizer.save(str(draft / "tokenizer.json"), pretty=False)
-        (draft / "config.json").write_text(json.dumps(weights.config), "utf-8")
-        draft.rename(folder)
-    except OSError:
-        if not folder.exists():  # If it does, another process built it first.
-            raise
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    def write(folder: Path) -> None:
+        graph.save(folder / "graph.onnx")
+        (folder / "tokenizer.json").write_text(tokenizer.to_str(), "utf-8")
+        (folder / "config.json").write_text(json.dumps(weights.config), "utf-8")
+
+    cache.store(folder, write)
 
 
 def _session(graph: Path, threads: int, on_gpu: bool) -> Any:
