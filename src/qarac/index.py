@@ -1,14 +1,11 @@
 """`Index`, the one object that most programs need. Each method hands its work to another package."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
-
-import platformdirs
 
 from qarac.aliases import Progress, StrPath
 from qarac.answering.ask import ask, ask_each
@@ -26,12 +23,13 @@ from qarac.comparing.stored import compare_stored
 from qarac.errors import InputError
 from qarac.indexing import copying, indexer, vectors
 from qarac.indexing.encoders import EncoderChoice
+from qarac.indexing.locations import cached_location, default_location
 from qarac.indexing.reports import listed_files, status
 from qarac.indexing.tuning import TUNING
 from qarac.indexing.upgrade import Upgrade
 from qarac.inference import Encoder, Reader, Reranker, Verifier
 from qarac.inference.encoder.model import Model
-from qarac.inference.runtime.options import Runtime, cache_folder
+from qarac.inference.runtime.options import Runtime
 from qarac.packs.archive import is_pack
 from qarac.packs.fits import parse_size
 from qarac.packs.opening import Pack
@@ -100,8 +98,7 @@ class Index:
         reranker: Reranker | StrPath | None = None,
         verifier: Verifier | StrPath | None = None,
     ) -> None:
-        default = os.environ.get("QARAC_INDEX") or platformdirs.user_data_path("qarac") / "index"
-        location = os.fspath(location or default)
+        location = os.fspath(location or default_location())
         path = Path(location).expanduser()
         packed = Pack(path.resolve()) if not is_url(location) and is_pack(path) else None
         if packed and model:
@@ -132,10 +129,8 @@ class Index:
             model, runtime, table_engine, reader, reranker, verifier: As for `Index`.
         """
         name = model if isinstance(model, str | os.PathLike) else model.name if model else ""
-        key = hashlib.sha256(os.fsencode(_absolute(path)) + b"\0" + os.fsencode(name))
-        location = cache_folder() / "indexes" / key.hexdigest()[:24]
         return cls(
-            location,
+            cached_location(_absolute(path), name),
             model=model,
             runtime=runtime,
             table_engine=table_engine,

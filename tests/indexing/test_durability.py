@@ -1,15 +1,25 @@
 """Interruptions, neighbours and mismatches."""
 
+import json
+import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import apsw
 import pytest
 
 import qarac
+from qarac.store import open_store
+
+# A privileged user may write anywhere, so a process that must not gives that up.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+RENT = "The rent is 900 euros a month."
 
 
 @pytest.fixture
@@ -43,7 +53,7 @@ qarac.Index(sys.argv[1]).add(sys.argv[2], progress=lambda done, total: done and 
     writer.wait()
 
     stored = index.status().files
-    assert index.add(many).encoded == 900 - stored < 900
+    assert len(index.add(many).added) == 900 - stored < 900
     state = index.status()
     assert (state.files, state.passages, state.complete) == (900, 900, True)
 
@@ -103,6 +113,124 @@ def test_a_newer_format_is_refused(index, docs, tmp_path):
     apsw.Connection(str(tmp_path / "index" / "index.sqlite")).pragma("user_version", 999)
     with pytest.raises(qarac.InputError, match="format 999"):
         index.status()
+
+
+def test_an_update_that_changes_nothing_needs_no_lock_and_writes_nothing(index, docs, write):
+    write("a.txt", RENT), write("cut.pdf", "%PDF-1.4"), write("photo.raw", "?")
+    skipped = index.add(docs).skipped
+    location = index.status().location
+    watcher = apsw.Connection(f"{location}/index.sqlite")
+    version = watcher.pragma("data_version")
+    with open_store(location).writing():
+        assert index.add(docs) == qarac.Report(unchanged=1, skipped=skipped)
+        with pytest.raises(qarac.QaracError, match="Another process is writing"):
+            index.add(docs, exclude="*.old")
+    assert watcher.pragma("data_version") == version
+
+
+def test_a_question_does_not_wait_for_a_writer_that_only_encodes(index, many):
+    index.add(many, defer=True)
+    with open_store(index.status().location).writing():
+        assert index.add(many, defer=True).unchanged == 900
+        assert "900 of the passages aren't encoded yet" in index.search("locker").notices[0]
+        with pytest.raises(qarac.QaracError, match="Another process is writing"):
+            index.add(many)
+
+
+def test_a_file_that_was_unreadable_is_tried_again(index, docs, write, monkeypatch):
+    path = write("a.txt", RENT)
+    with monkeypatch.context() as patch:
+        patch.setattr("qarac.documents.formats.plain.read", lambda data: 1 / 0)
+        assert index.add(docs).skipped
+    assert index.add(docs).added == (str(path),)
+
+
+def test_a_command_with_in_waits_for_another_writer(docs, write):
+    index = qarac.Index.of(docs)
+    index.add(docs)
+    write("a.txt", RENT)
+    command = [sys.executable, "-m", "qarac", "search", "rent", "--json", "--in", docs]
+    with open_store(index.status().location).writing():
+        asker = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        assert asker.stderr.readline().startswith("Waiting for another process")
+    assert RENT in asker.communicate()[0]
+
+
+def test_an_index_in_a_read_only_folder_answers_and_sees_its_owner_write(index, docs, write):
+    script = """
+import json, sys, qarac
+index = qarac.Index(sys.argv[1])
+for call in sys.stdin:
+    try:
+        reply = eval(call)
+    except qarac.QaracError as error:
+        reply = str(error)
+    print(json.dumps(reply), flush=True)
+"""
+
+    def protect(mode):
+        index.close()
+        for path in (folder, *folder.iterdir()):
+            path.chmod(mode)
+
+    def call(expression):
+        print(expression, file=reader.stdin, flush=True)
+        return json.loads(reader.stdout.readline())
+
+    write("a.txt", "Employees get 25 days of annual leave.")
+    write("b.txt", "Employees are entitled to 30 days of annual leave.")
+    index.add(docs)
+    folder = Path(index.status().location)
+    protect(0o555)
+    command = [*UNPRIVILEGED, sys.executable, "-c", script, folder]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as reader:
+        assert call("len(index.search('leave'))") == 2
+        assert call("len(index.conflicts())") == 1
+        assert call("index.add().unchanged") == 2
+        assert "can't be written" in call("index.add(reencode=True)")
+        assert not list(folder.glob("*-wal"))
+
+        protect(0o755)
+        index.remove(docs / "b.txt")
+        protect(0o555)
+        assert call("len(index.search('leave'))") == 1
+
+
+def test_indexing_finds_damage_that_it_would_not_have_read(index, docs, write):
+    write("a.txt", RENT)
+    index.add(docs)
+    file = Path(index.status().location, "index.sqlite")
+    index.close()
+    query = "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = ?"
+    offset = apsw.Connection(str(file)).execute(query, ["tables"]).get
+    with file.open("r+b") as stream:
+        stream.seek(offset)
+        stream.write(bytes(100))
+    with pytest.raises(qarac.QaracError, match="damaged"):
+        index.add(docs)
+
+
+def test_damage_in_the_cache_is_mended_as_the_error_says(index, docs, write, tmp_path):
+    def kept():
+        cached = qarac.Index.of(docs)
+        cached.add(docs, defer=True)
+        return cached
+
+    write("a.txt", RENT)
+    index.add(docs)
+    index.pack(pack := tmp_path / "a.pack", "12MB")
+    cache = Path(os.environ["QARAC_CACHE"])
+    for opened in (kept, lambda: qarac.Index(pack)):
+        others = set(cache.rglob("index.sqlite"))
+        opened().close()
+        (file,) = set(cache.rglob("index.sqlite")) - others
+        file.write_bytes(b"not a database" * 100)
+        with pytest.raises(qarac.QaracError, match="makes it afresh") as failure:
+            opened().search("rent")
+        shutil.rmtree(re.search("Delete the folder (.*) and try", str(failure.value))[1])
+        assert opened().search("rent")[0].source.quote == RENT
 
 
 def test_a_damaged_index_is_named(index, tmp_path):

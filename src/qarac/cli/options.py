@@ -1,13 +1,16 @@
 """Options that several commands share, and the functions that open the index and models they name."""
 
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from qarac import Index, InputError
+from qarac import Index, InputError, Report
 from qarac.cli.terminal import notify, short_path, task_bar
 from qarac.errors import MissingExtraError
+from qarac.store.errors import BusyError
 from qarac.summaries.writing import Writer
 from qarac.tables.engine import Engine
 
@@ -46,6 +49,7 @@ WriterName = Annotated[
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 _SKIPPED_SHOWN = 5
+_RETRY_SECONDS = 0.5
 
 
 def table_engine(tapas: str | None) -> Engine | None:
@@ -92,11 +96,24 @@ def open_index(
     index = chosen_index(location, folder, model, tapas)
     if folder is None:
         return index
-    with task_bar("Indexing") as progress:
-        report = index.add(folder, defer=defer, progress=progress)
+    report = _add_in_turn(index, folder, defer=True)  # This skips the slow check for damage.
+    if not (defer or index.status().complete):
+        _add_in_turn(index, folder, defer=False)
     problems = [f"Skipped {short_path(file.path)}: {file.reason}" for file in report.skipped]
     problems += [f"In {short_path(file.path)}: {file.reason}" for file in report.partial]
     notify(*report.notices, *problems[:_SKIPPED_SHOWN])
     if more := len(problems[_SKIPPED_SHOWN:]):
         notify(f"... and {more:,} more, which `qarac status --in` lists")
     return index
+
+
+def _add_in_turn(index: Index, folder: Path, *, defer: bool) -> Report:
+    """Update the index. If another process is writing, wait until it ends or has done the work."""
+    is_told = False
+    while True:
+        with suppress(BusyError), task_bar("Indexing") as progress:
+            return index.add(folder, defer=defer, progress=progress)
+        if not is_told:
+            notify(f"Waiting for another process that is indexing {short_path(str(folder))}.")
+            is_told = True
+        time.sleep(_RETRY_SECONDS)

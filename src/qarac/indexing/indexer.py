@@ -8,7 +8,7 @@ from qarac.aliases import Progress
 from qarac.errors import InputError
 from qarac.indexing.cluster import Outcome, outcomes
 from qarac.indexing.encoders import EncoderChoice
-from qarac.indexing.plan import Plan, is_under, plan, targets
+from qarac.indexing.plan import Plan, is_under, is_up_to_date, plan, targets
 from qarac.indexing.reading import contents
 from qarac.indexing.reports import language_hint, report
 from qarac.indexing.survey import size
@@ -34,10 +34,20 @@ def add(
     readers: int | str,
     progress: Progress,
 ) -> Report:
-    """Make the index match what is under the paths now."""
+    """Make the index match what is under the paths now. If it does already, nothing is written."""
     paths = targets(store, paths)
     if not store.exists():
         _ = encoder.preferred().identity  # A model that isn't there must leave no empty index.
+    else:
+        if not defer:
+            store.verify()
+        with store.reading():
+            if not reencode and _was_finished(store, paths, defer):
+                todo = plan(store, paths, exclude, include)
+                if is_up_to_date(store, todo, readers if isinstance(readers, int) else 1):
+                    encoder.matching(store)
+                    progress(1, 1)
+                    return report(store, paths, todo.before, 0)
     with store.writing():
         todo = plan(store, paths, exclude, include)
         model = encoder.preferred() if reencode else encoder.matching(store)
@@ -92,6 +102,13 @@ def store_text(
         progress(done := done + size(files[0]), total)
     store.update(roots=[replace(root, complete=True) for root in todo.roots])
     return encoded
+
+
+def _was_finished(store: Store, paths: Sequence[Path], defer: bool) -> bool:
+    """Tell whether earlier runs over these paths left nothing for this one to do."""
+    complete, left = {root.path for root in store.roots() if root.complete}, store.count_unencoded()
+    can_wait = not left or (defer and left > _FEW_PASSAGES)
+    return can_wait and complete.issuperset(paths) and store.count_passages() > 0
 
 
 def _outcomes(

@@ -2,14 +2,15 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from qarac.documents import FORMATS, ocr_available, read
-from qarac.errors import InputError, UnreadableError
+from qarac.documents import FORMATS, ocr_available
+from qarac.errors import InputError
 from qarac.indexing.locations import command
 from qarac.indexing.moves import moves
+from qarac.indexing.reading import contents
 from qarac.indexing.survey import UNLISTED, size, survey, with_digest
 from qarac.store.protocol import Store
 from qarac.store.records import File, ReadInfo, Root, suffix_in
@@ -89,13 +90,13 @@ def plan(
     return Plan(list(roots.values()), drop_roots, before, drop_files, settled, dict(unread))
 
 
-def is_up_to_date(store: Store, todo: Plan) -> bool:
+def is_up_to_date(store: Store, todo: Plan, workers: int) -> bool:
     """Tell whether carrying out a plan would leave the index as it is."""
     return (
         store.format == FORMAT
         and not (todo.settled or todo.drop_files or todo.drop_roots)
         and {replace(root, complete=True) for root in todo.roots} <= set(store.roots())
-        and all(_is_still_unreadable(files, todo.before) for files in todo.unread.values())
+        and _fail_as_before(todo, workers)
     )
 
 
@@ -126,20 +127,18 @@ def targets(store: Store, paths: Sequence[Path]) -> Sequence[Path]:
     return paths
 
 
-def _is_still_unreadable(copies: Sequence[File], before: Mapping[Path, File]) -> bool:
-    """Tell whether files were skipped before, and fail in the same way. A new reader may succeed."""
-    old = before.get(copies[0].path)
-    if not (old and old.problem):
-        return False
-    if any(
-        replace(file, digest=None, problem=old.problem) != before.get(file.path) for file in copies
-    ):
-        return False
-    try:
-        read(copies[0].path, copies[0].suffix)
-    except UnreadableError as error:
-        return str(error) == old.problem
-    return False
+def _fail_as_before(todo: Plan, workers: int) -> bool:
+    """Tell whether the unread files were skipped before, and still are. A new reader may succeed."""
+
+    def were_skipped(files: Iterable[File], problem: str) -> bool:
+        skipped = (replace(file, digest=None, problem=problem) for file in files)
+        return all(file == todo.before.get(file.path) for file in skipped)
+
+    old = (todo.before.get(files[0].path) for files in todo.unread.values())
+    return all(file and file.problem for file in old) and all(
+        isinstance(outcome, str) and were_skipped(todo.unread[digest], outcome)
+        for digest, outcome in contents(todo.unread, workers)
+    )
 
 
 def _needs_rereading(digest: str, reading: ReadInfo) -> bool:

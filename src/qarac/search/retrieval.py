@@ -211,6 +211,11 @@ def notices(
             "The index is only partly built. "
             f"Run `{update_command(store)}` to finish it, unless that is running."
         )
+    elif left := store.count_unencoded():
+        found.append(
+            f"Search relies more on keywords, as {left:,} of the passages aren't encoded yet. "
+            f"Run `{update_command(store)}` to finish."
+        )
     elif not store.count_passages():
         advice = f" Run `{command(store, 'index', 'FOLDER')}` to add documents."
         found.append("The index is empty." + ("" if kept_for(store) else advice))

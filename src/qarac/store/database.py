@@ -42,10 +42,12 @@ class Database:
             return self._file.is_file() and self.format > 0
 
     def verify(self) -> None:
-        """Read every page, and raise an error if the file is damaged."""
-        with self.reading():
-            if self.connection.pragma("quick_check", 1) != "ok":
-                raise self._damage()
+        """Read every page, and raise an error if the file is damaged. Once is enough for a thread."""
+        if not hasattr(self._local, "is_sound"):
+            with self.reading():
+                if self.connection.pragma("quick_check", 1) != "ok":
+                    raise self._damage()
+            self._local.is_sound = True
 
     def close(self) -> None:
         self._local = threading.local()  # A connection closes once nothing refers to it.

@@ -40,6 +40,9 @@ class Store(Protocol):
 
     def exists(self) -> bool: ...
 
+    def verify(self) -> None:
+        """Raise an error if the index is damaged. The first call may read all of it."""
+
     def close(self) -> None: ...
 
     def reading(self) -> AbstractContextManager[None]:

@@ -51,6 +51,9 @@ class RelationalStore(ABC):
     def exists(self) -> bool:
         return self._database.exists()
 
+    def verify(self) -> None:
+        self._database.verify()
+
     def close(self) -> None:
         self._database.close()
 
