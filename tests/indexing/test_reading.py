@@ -5,8 +5,10 @@ import io
 import sys
 
 import pytest
+from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
+from qarac.documents import ocr
 from qarac.indexing import reading
 from qarac.indexing.survey import digest
 from qarac.indexing.workers import Workers
@@ -53,9 +55,9 @@ def submitted(monkeypatch):
     """The name of each function that is sent to a worker."""
     names, submit = [], Workers.submit
 
-    def recording(self, function, *arguments):
+    def recording(self, wrapper, function, *arguments):
         names.append(function.__name__)
-        return submit(self, function, *arguments)
+        return submit(self, wrapper, function, *arguments)
 
     monkeypatch.setattr(Workers, "submit", recording)
     return names
@@ -102,15 +104,26 @@ def test_reading_stays_only_a_little_ahead(tmp_path, eager, submitted, monkeypat
 def test_a_crash_costs_only_its_file(tmp_path, eager, monkeypatch):
     submit = Workers.submit
 
-    def crashing(self, function, key, file):
+    def crashing(self, wrapper, function, key, file):
         if file.relative == "2.md":
             return submit(self, sys.exit, 1)
-        return submit(self, function, key, file)
+        return submit(self, wrapper, function, key, file)
 
     monkeypatch.setattr(Workers, "submit", crashing)
     found = [outcome for _, outcome in outcomes(unread(tmp_path, notes(8)), 2)]
     assert [outcome for outcome in found if isinstance(outcome, str)] == [found[2]]
     assert "crashed" in found[2]
+
+
+def test_ocr_is_left_to_this_process(tmp_path, eager, submitted, monkeypatch):
+    pytest.importorskip("rapidocr")
+    pictures = []
+    monkeypatch.setattr(ocr, "_engine", lambda: pictures.append)
+    scan = io.BytesIO()
+    Image.new("L", (60, 80)).save(scan, "PDF")
+    outcomes(unread(tmp_path, {"scan.pdf": scan.getvalue(), **notes(2)}), 2)
+    assert "_part" in submitted
+    assert len(pictures) == 1
 
 
 def test_the_collector_is_left_as_it_was(tmp_path):
@@ -124,4 +137,4 @@ def test_a_worker_imports_neither_the_models_nor_the_index(tmp_path):
     with Workers(1) as pool:
         pool.submit(reading._content, key, file).result()
         modules = pool.submit(eval, "list(__import__('sys').modules)").result()
-    assert {"qarac.index", "onnxruntime", "tokenizers"}.isdisjoint(modules)
+    assert {"qarac.index", "onnxruntime", "pydantic"}.isdisjoint(modules)

@@ -1,5 +1,6 @@
 """Recognises the text of scans and photos. It needs the extra `ocr`, whose wheel includes its models."""
 
+from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
 from statistics import median
@@ -7,11 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 from qarac.documents.pdf.lines import Word
 from qarac.documents.pdf.order import reading_order
+from qarac.errors import QaracError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 LONG_SIDE_PIXELS = 2_000
+
+DEFERRING = ContextVar("deferring", default=False)
+"""Set in a process that leaves OCR to another, since it takes about 1 GB and all the cores."""
+
+
+class DeferredError(QaracError):
+    """The document needs OCR, so another process must read it."""
 
 
 def ocr_available() -> bool:
@@ -21,6 +30,8 @@ def ocr_available() -> bool:
 
 def recognise(picture: "Image", scale: float) -> list[Word]:
     """Return a picture's runs of text in reading order, measured in points of `scale` pixels each."""
+    if DEFERRING.get():
+        raise DeferredError
     result = _engine()(picture)
     if not getattr(result, "txts", None):
         return []

@@ -3,20 +3,22 @@
 import gc
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from qarac.documents import FORMATS, ocr_available, read, reading
+from qarac.documents import ocr, read, reading
 from qarac.documents.outline import outlined
 from qarac.errors import UnreadableError
 from qarac.indexing.passages import unencoded
 from qarac.indexing.survey import size
-from qarac.indexing.workers import Call, CrashError, Workers
+from qarac.indexing.workers import CrashError, Workers
 from qarac.store.records import Content, File
 
 if TYPE_CHECKING:
     from qarac.documents.formats.pdf import Part
+
+T = TypeVar("T")
 
 _PDF = ".pdf"
 _PDF_EFFORT = 3  # A byte of PDF is compressed, and takes about this much longer than one of text.
@@ -24,8 +26,7 @@ _WORKER_EFFORT = (
     500_000  # Reading this many bytes of text takes about as long as starting a worker.
 )
 _PARTS_PER_WORKER = 4  # Pages differ, and smaller ranges keep all the workers busy to the end.
-_MAX_WORKERS = 8
-_MAX_OCR_WORKERS = 3  # Each may load the OCR models, which use several cores by themselves.
+_MAX_WORKERS = 8  # Each holds a whole document, so this bounds their memory.
 _AHEAD_FILES, _AHEAD_BYTES = 256, 64 * 2**20  # How far reading may get ahead of its consumer.
 _OBJECTS_PER_COLLECTION = 200_000
 
@@ -47,11 +48,11 @@ def contents(
     total = sum(map(_effort, files.values()))
     # Any other file that is most of the work is read here, which saves sending its content back.
     shared = {
-        digest
+        digest: _effort(file)
         for digest, file in files.items()
         if file.suffix == _PDF or 2 * _effort(file) <= total
     }
-    count = _worth_starting([files[digest] for digest in shared], workers)
+    count = min(workers, _MAX_WORKERS, sum(shared.values()) // _WORKER_EFFORT)
     with Workers(count) as pool:
         jobs: deque[_Job] = deque()
         for digest, file in files.items():
@@ -60,12 +61,12 @@ def contents(
             finish: Callable[[], Content]
             if count < 2 or digest not in shared:
                 finish = partial(_content, digest, file)
-            elif file.suffix == _PDF and _effort(file) > max(total / count, _WORKER_EFFORT):
+            elif file.suffix == _PDF and _effort(file) > total / count:
                 parts = count * _PARTS_PER_WORKER
-                calls = [pool.submit(_part, file, index, parts) for index in range(parts)]
+                calls = [_delegated(pool, _part, file, index, parts) for index in range(parts)]
                 finish = partial(_assembled, digest, calls)
             else:
-                finish = pool.submit(_content, digest, file).result
+                finish = _delegated(pool, _content, digest, file)
             jobs.append(_Job(digest, size(file), finish))
         pool.finish()
         while jobs:
@@ -76,10 +77,22 @@ def _effort(file: File) -> int:
     return size(file) * (_PDF_EFFORT if file.suffix == _PDF else 1)
 
 
-def _worth_starting(files: Sequence[File], workers: int) -> int:
-    may_recognise = ocr_available() and any(FORMATS[file.suffix].may_need_ocr for file in files)
-    most = _MAX_OCR_WORKERS if may_recognise else _MAX_WORKERS
-    return min(workers, most, sum(map(_effort, files)) // _WORKER_EFFORT)
+def _delegated(pool: Workers, function: Callable[..., T], *arguments: object) -> Callable[[], T]:
+    """Start a call in a worker, and return what waits for it. One that needs OCR is redone here."""
+    call = pool.submit(_without_ocr, function, *arguments)
+
+    def result() -> T:
+        with suppress(ocr.DeferredError):
+            value: T = call.result()
+            return value
+        return function(*arguments)
+
+    return result
+
+
+def _without_ocr(function: Callable[..., T], *arguments: object) -> T:
+    ocr.DEFERRING.set(True)
+    return function(*arguments)
 
 
 def _is_far_ahead(jobs: Sequence[_Job]) -> bool:
@@ -123,9 +136,9 @@ def _part(file: File, index: int, count: int) -> "Part":
         return part_of(reading.contents(file.path), index, count)
 
 
-def _assembled(digest: str, calls: Sequence["Call[Part]"]) -> Content:
+def _assembled(digest: str, calls: Sequence[Callable[[], "Part"]]) -> Content:
     from qarac.documents.formats.pdf import assembled
 
     with reading.failures_explained(_PDF):
-        document = assembled(call.result() for call in calls)
+        document = assembled(call() for call in calls)
     return unencoded(digest, outlined(reading.with_text(document)))
