@@ -83,7 +83,7 @@ def xlsb(*rows):
     relation = '<Relationship Id="{}" Type="{}/{}" Target="{}"/>'
     kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     listed = f"<Relationships>{relation}</Relationships>".format
-    sheet = record(129) + record(148, bytes(16)) + record(145) + cells + record(146)
+    sheet = record(129) + record(148, bytes(16)) + record(145) + cells + record(146) + record(130)
     parts = {
         "_rels/.rels": listed("r0", kinds, "officeDocument", "xl/workbook.bin"),
         "xl/workbook.bin": book,
