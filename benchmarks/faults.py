@@ -22,6 +22,7 @@ from pathlib import Path
 
 import common
 
+from qarac.indexing.locations import cached_location
 from qarac.store import open_store
 
 FILES = 300
@@ -48,9 +49,10 @@ class Rig:
         return f"{url}?schema={name}" if url else str(self.folder / name)
 
     def start(
-        self, *words: object, index: str, under: Sequence[str] = (), **options
+        self, *words: object, index: str = "", under: Sequence[str] = (), **options
     ) -> subprocess.Popen:
-        command = [*under, sys.executable, "-m", "qarac", *map(str, words), "--index", index]
+        command = [*under, sys.executable, "-m", "qarac", *map(str, words)]
+        command += ["--index", index] if index else []
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen(command, **pipes, **options)
 
@@ -113,6 +115,15 @@ def two_writers(rig: Rig, url: str | None = None) -> str:
     return max(endings) or "one followed the other"
 
 
+def askers(rig: Rig) -> str:
+    """Search a new folder with `--in` from several processes at once, and then an unchanged one."""
+    for _ in range(2):
+        started = [rig.start("search", "boiler", "--in", rig.documents) for _ in range(4)]
+        assert not max(map(rig.ending, started))
+    shutil.rmtree(cached_location(rig.documents.resolve()))
+    return "all answered"
+
+
 def full_disk(rig: Rig) -> str:
     """Imitate a full disk by a limit on each file's size."""
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (300_000, 300_000))
@@ -125,7 +136,8 @@ def read_only_folder(rig: Rig) -> str:
     index = Path(shutil.copytree(rig.clean, rig.new()))
     for path in (*index.iterdir(), index):
         path.chmod(0o555)
-    error = rig.error("index", rig.documents, index=str(index), under=UNPRIVILEGED)
+    assert not rig.run("search", "boiler", index=str(index), under=UNPRIVILEGED)
+    error = rig.error("index", "--reencode", index=str(index), under=UNPRIVILEGED)
     for path in (index, *index.iterdir()):
         path.chmod(0o755)
     rig.recover(str(index))
@@ -187,7 +199,9 @@ def damaged(rig: Rig, file: Path, index: str) -> str:
 
 def damaged_index(rig: Rig) -> str:
     index = shutil.copytree(rig.clean, rig.new())
-    return damaged(rig, Path(index, "index.sqlite"), index)
+    error = damaged(rig, Path(index, "index.sqlite"), index)
+    assert rig.error("index", index=index) == error
+    return error
 
 
 def damaged_pack(rig: Rig) -> str:
@@ -203,7 +217,7 @@ def main() -> None:
     options = parser.parse_args()
     faults: dict[str, Callable[[Rig], str]] = {"kills": partial(kills, count=options.kills)}
     file_faults = full_disk, read_only_folder, cut_off_download, damaged_index, damaged_pack
-    for fault in (two_writers, *file_faults):
+    for fault in (two_writers, askers, *file_faults):
         faults[fault.__name__] = fault
     if url := options.postgres:
         faults["postgres_kills"] = partial(kills, count=max(1, options.kills // 10), url=url)

@@ -1,8 +1,10 @@
+import os
 import shutil
 
 import pytest
 
 import qarac
+from qarac.server.activity import Activity
 from qarac.server.upkeep import Upkeep
 
 
@@ -55,6 +57,66 @@ def test_another_writer_only_delays_an_update(index, docs, write, quotes, eventu
         eventually(lambda: "Another process" in (upkeep.activity.problem or ""))
         other.__exit__(None, None, None)
         eventually(lambda: quotes() == ["The key is blue."] and not upkeep.activity.problem)
+
+
+def test_a_server_that_does_not_watch_outwaits_another_writer(
+    index, docs, write, quotes, eventually
+):
+    index.add(docs)
+    write("a.txt", "The key is red.")
+    upkeep = Upkeep(index, docs)
+    other = qarac.store.open_store(index.status().location).writing()
+    other.__enter__()
+    with upkeep.running():
+        upkeep.ready.wait()
+        other.__exit__(None, None, None)
+        eventually(lambda: quotes() == ["The key is red."] and not upkeep.activity.problem)
+
+
+@pytest.mark.parametrize("folder", [b"plain", b"caf\xe9"])
+def test_watching_outlives_a_name_that_is_not_unicode(index, docs, quotes, eventually, folder):
+    (root := docs / os.fsdecode(folder)).mkdir()
+    upkeep = Upkeep(index, root, watch=True)
+    with upkeep.running():
+        upkeep.ready.wait()
+        for count, name in enumerate([b"a.txt", b"caf\xe9.txt", b"z.txt"], 1):
+            (root / os.fsdecode(name)).write_text(f"Key {count} is red.")
+            eventually(lambda count=count: len(quotes()) == count)
+    assert upkeep.activity.problem is None
+
+
+def test_any_failure_of_the_watcher_is_told_and_outlived(
+    index, docs, write, quotes, eventually, monkeypatch, caplog
+):
+    index.add(docs)
+    upkeep = Upkeep(index, watch=True)
+    with monkeypatch.context() as patch:
+        patch.setattr("watchfiles.watch", lambda *_, **__: 1 / 0)
+        with upkeep.running():
+            eventually(lambda: "ZeroDivisionError" in (upkeep.activity.problem or ""))
+            assert "ZeroDivisionError" in caplog.text
+            patch.undo()
+            write("a.txt", "The key is red.")
+            eventually(lambda: quotes() == ["The key is red."] and not upkeep.activity.problem)
+
+
+def test_only_an_update_that_changes_something_is_counted(
+    index, docs, write, eventually, monkeypatch
+):
+    write("a.txt", "The key is red.")
+    add, calls = index.add, []
+    monkeypatch.setattr(index, "add", lambda *a, **k: calls.append(a) or add(*a, **k))
+    upkeep = Upkeep(index, docs, watch=True)
+    with upkeep.running():
+        eventually(lambda: write(".hidden", "Noise.") and len(calls) > 3)
+        assert upkeep.activity.updates == 1
+        write(".draft", "The key is tan.").replace(docs / "a.txt")
+        eventually(lambda: upkeep.activity.updates == 2)
+
+
+def test_advice_is_dropped_whole_whatever_its_path():
+    notice = "Left out: /Dr. No/a.txt. Run `qarac index --in '/Dr. No'`."
+    assert Activity(watching=True).advised(notice) == "Still indexing. Left out: /Dr. No/a.txt."
 
 
 def test_a_missing_index_or_folder_is_refused_at_once(index, docs):

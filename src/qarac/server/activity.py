@@ -1,5 +1,6 @@
 """Tracks the progress of the server's long tasks, and stops them when it shuts down."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,6 +9,8 @@ from threading import Event
 from qarac.aliases import Progress
 from qarac.errors import QaracError
 
+_ADVICE = re.compile(r"(?P<cause>.*)\. (?P<advice>[^.]*qarac index.*)", re.DOTALL)
+
 
 @dataclass
 class Activity:
@@ -15,7 +18,7 @@ class Activity:
 
     Attributes:
         tasks: The fraction done of each running task, such as "indexing" or "downloading".
-        updates: Goes up whenever the index has been brought up to date.
+        updates: Goes up whenever an update has changed the index.
         problem: Why the last update failed, if it did.
         indexing: True from start-up until the first update is over.
         watching: Whether the server follows edits.
@@ -47,9 +50,9 @@ class Activity:
 
     def advised(self, message: str) -> str:
         """Replace a message's closing advice to run `qarac index`, if the server does that itself."""
-        cause, _, advice = message.rpartition(". ")
-        if "qarac index" not in advice or not (self.indexing or self.watching):
+        if not (self.indexing or self.watching) or not (parts := _ADVICE.fullmatch(message)):
             return message
+        cause, advice = parts.groups()
         if self.problem:
             return f"{cause}. Indexing failed: {self.problem}"
         if self.indexing and advice.endswith("FOLDER"):  # The index is not even created yet.

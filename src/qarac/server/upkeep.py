@@ -1,19 +1,22 @@
 """Keeps an index up to date in a background thread, while the server answers questions."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event, Thread
 
 import watchfiles
+from watchfiles._rust_notify import WatchfilesRustInternalError
 
 from qarac.errors import InputError, QaracError
 from qarac.index import Index
 from qarac.packs.archive import is_pack
+from qarac.results import Status
 from qarac.server.activity import Activity
 from qarac.server.downloads import fetch
 from qarac.server.uploads import UNFINISHED
+from qarac.store.errors import BusyError
 
 _TICK_MS = 500
 _RETRY_SECONDS = 2
@@ -52,6 +55,8 @@ class Upkeep:
         self.folder = folder.expanduser().resolve() if folder else None
         self.activity = Activity(indexing=bool(folder) or watch, watching=watch)
         self._models = models
+        self._seen: Status | None = None
+        self._is_held_up = False
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -73,9 +78,9 @@ class Upkeep:
             self.activity.indexing = False
             self.ready.set()
         if "downloading" not in self.activity.tasks:  # Watching must not wait for the models.
-            with suppress(QaracError, OSError):  # A real question reports errors.
+            with suppress(Exception):  # A real question reports errors.
                 self.index.ask("Which models does a question load?", infer=False)
-        while self.activity.watching and not self.activity.stopping.is_set():
+        while (self.activity.watching or self._is_held_up) and not self.activity.stopping.is_set():
             if self.folder and not self.activity.updates:  # There may be no index to follow yet.
                 self._catch_up()
             else:
@@ -109,31 +114,45 @@ class Upkeep:
             yield_on_timeout=True,
             ignore_permission_denied=True,
         )
-        for number, changes in enumerate(batches):
+        for number, has_changes in enumerate(self._changed(batches)):
             # An editor saves a watched file by replacing it, and a drive may come or go.
             if _inodes(roots) != present:
                 return
-            if present and (changes or number == 0):  # The first pass catches unwatched edits.
+            if present and (has_changes or number == 0):  # The first pass catches unwatched edits.
                 if self.index.status().folders != status.folders:  # Another process changed them.
                     return
                 self._update(list(present))
                 if self.activity.problem:
                     return
 
+    def _changed(self, batches: Iterator[Collection[object]]) -> Iterator[bool]:
+        """Tell whether each batch has changes. A name that isn't UTF-8 ends the watcher, and counts."""
+        try:
+            yield from map(bool, batches)
+        except (UnicodeEncodeError, WatchfilesRustInternalError) as error:
+            if not isinstance(error, UnicodeEncodeError) and "decode path" not in str(error):
+                raise
+            if not self.activity.stopping.wait(_RETRY_SECONDS):
+                yield True
+
     def _update(self, paths: Sequence[Path]) -> None:
         with self._reported(), self.activity.doing("indexing") as progress:
-            self.index.add(*paths, progress=progress)
-            self.activity.problem = None
-            self.activity.updates += 1
+            report = self.index.add(*paths, defer=True, progress=progress)
+            self.index.finish(progress=progress)  # Meanwhile, another process can write.
+            seen, self._seen = self._seen, self.index.status()
+            self.activity.problem, self._is_held_up = None, False
+            if report.added or report.changed or report.renamed or self._seen != seen:
+                self.activity.updates += 1
 
     @contextmanager
     def _reported(self) -> Iterator[None]:
         try:
             yield
-        except (QaracError, OSError) as error:
-            if str(error) != self.activity.problem and not self.activity.stopping.is_set():
-                _log.warning("The index can't be brought up to date: %s", error)
-            self.activity.problem = str(error)
+        except Exception as error:  # Nobody else would see it, and the thread must go on.
+            problem = str(error) if isinstance(error, QaracError | OSError) else repr(error)
+            if problem != self.activity.problem and not self.activity.stopping.is_set():
+                _log.warning("The index can't be brought up to date: %s", problem)
+            self.activity.problem, self._is_held_up = problem, isinstance(error, BusyError)
 
 
 def _inodes(paths: Sequence[Path]) -> dict[Path, int]:
