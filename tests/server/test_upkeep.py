@@ -1,5 +1,6 @@
 import os
 import shutil
+from threading import Event
 
 import pytest
 
@@ -124,3 +125,27 @@ def test_a_missing_index_or_folder_is_refused_at_once(index, docs):
         Upkeep(index)
     with pytest.raises(qarac.InputError, match="no file or folder"):
         Upkeep(index, docs / "absent")
+
+
+def test_questions_and_edits_go_on_while_the_vectors_are_made(
+    index, docs, write, quotes, eventually, monkeypatch
+):
+    def finish_when_let(progress):
+        let.wait()
+        finish(progress=progress)
+
+    let, finish = Event(), index.finish
+    monkeypatch.setattr("qarac.indexing.indexer._FEW_PASSAGES", 0)
+    monkeypatch.setattr(index, "finish", finish_when_let)
+    write("a.txt", "The key is red.")
+    upkeep = Upkeep(index, docs, watch=True)
+    with upkeep.running():
+        try:
+            eventually(lambda: "encoding" in upkeep.activity.tasks)
+            assert upkeep.ready.is_set()
+            assert upkeep.activity.advised(index.search("key").notices[0]).startswith("Still")
+            write("b.txt", "The key is blue.")
+            eventually(lambda: len(quotes()) == 2)
+        finally:
+            let.set()
+        eventually(lambda: index.status().complete)

@@ -45,7 +45,8 @@ def test_a_little_work_is_never_deferred(index, docs, write):
 
 
 def test_a_copy_keeps_what_is_waiting(early, new_location):
-    assert early.copy(location := new_location()).unencoded == 31
+    location = new_location()
+    assert early.copy(location).unencoded == 31
     with qarac.Index(location) as copy:
         assert copy.finish() == 31
 

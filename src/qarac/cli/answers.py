@@ -11,6 +11,7 @@ from rich.text import Text
 from qarac import Answer, DocumentAnswer, Group, Source, Working
 from qarac.cli import citations
 from qarac.cli.terminal import safe, short_path, show
+from qarac.errors import writing_to
 from qarac.text.display import as_cell
 
 _ROWS_SHOWN = 12
@@ -65,7 +66,7 @@ def save_values(answer: Answer, path: Path) -> None:
     working = answer.working
     rows = [(group.label, group.value) for group in working.groups] if working else []
     values = working.values if working else [answer.text or ""]
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    with writing_to(path), path.open("w", encoding="utf-8-sig", newline="") as file:
         lines = [("Group", "Value"), *rows] if rows else [("Value",), *zip(values)]
         csv.writer(file).writerows(map(as_cell, line) for line in lines)
 

@@ -16,6 +16,7 @@ from qarac.cli.options import Json
 from qarac.cli.terminal import Exit, notify, safe, show, show_json, task_bar
 from qarac.comparing.files import review
 from qarac.comparing.redline import redline, tally
+from qarac.errors import writing_to
 
 _CONTEXT_CHARS = 100  # How much is shown on each side of the words that differ.
 _MAX_MARKED_CHARS = 600
@@ -46,7 +47,7 @@ def compare(
     listed = [change for change in changes if change.material or not material]
     if output:
         page = redline(found, old, new)
-        with output.open("w" if overwrite else "x", encoding="utf-8") as file:
+        with writing_to(output), output.open("w" if overwrite else "x", encoding="utf-8") as file:
             file.write(page)
     if as_json:
         show_json(listed)

@@ -15,6 +15,7 @@ import qarac
 from qarac.cli import citations
 from qarac.cli.options import ModelName
 from qarac.cli.terminal import Exit, notify, show_json, task_bar
+from qarac.errors import writing_to
 from qarac.mining.mine import THRESHOLD
 from qarac.text.display import as_cell
 
@@ -46,7 +47,7 @@ def mine(
     if as_json:
         show_json(pairs := list(pairs))
     if output:
-        with output.open("w", encoding="utf-8", errors="replace") as file:
+        with writing_to(output), output.open("w", encoding="utf-8", errors="replace") as file:
             file.writelines((_jsonl if output.suffix.lower() == ".jsonl" else _tsv)(pairs))
         notify(f"Wrote {output}.", style="")
     elif not as_json:

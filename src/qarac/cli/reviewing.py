@@ -17,6 +17,7 @@ from qarac import InputError
 from qarac.cli import citations
 from qarac.cli.options import In, Json, Location, ModelName, Within, open_index
 from qarac.cli.terminal import notify, safe, short_path, show, show_json, task_bar
+from qarac.errors import writing_to
 from qarac.reviewing.export import MEDIA_TYPES, WORDING, exported
 from qarac.reviewing.grid import Review, ReviewCell
 from qarac.reviewing.questions import checked_questions
@@ -65,7 +66,7 @@ def review(
     if output:
         rows = tuple(replace(row, path=short_path(row.path)) for row in grid.rows)
         data = exported(replace(grid, rows=rows), output.suffix[1:].lower())
-        with output.open("wb" if overwrite else "xb") as file:
+        with writing_to(output), output.open("wb" if overwrite else "xb") as file:
             file.write(data)
     if as_json:
         show_json(grid)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from qarac.errors import InputError
+from qarac.errors import InputError, writing_to
 
 FORMAT = 2
 MAX_MEMBER_BYTES = 16 * 10**9
@@ -31,7 +31,7 @@ def write(path: Path, facts: Mapping[str, Any], members: Mapping[str, bytes]) ->
     """Write a pack of already compressed members. No time is recorded, so equal contents give equal files."""
     sums = {name: hashlib.sha256(data).hexdigest() for name, data in members.items()}
     manifest = json.dumps({"format": FORMAT, **facts, "sha256": sums}, indent=1).encode()
-    with zipfile.ZipFile(path, "w") as archive:
+    with writing_to(path), zipfile.ZipFile(path, "w") as archive:
         for name, data in {MANIFEST: manifest, **members}.items():
             archive.writestr(zipfile.ZipInfo(name), data)
 

@@ -84,7 +84,7 @@ def _cosines(
     get the lowest cosine of those, which keeps them behind.
     """
     codes = store.codes(numbers).astype(np.float32)
-    has_code = codes.any(axis=1)
+    has_code = np.asarray(codes.any(axis=1))
     cosines = np.zeros(len(numbers), np.float32)
     if has_code.any():
         cosines[has_code] = unit(codes[has_code]) @ query.vector

@@ -17,7 +17,7 @@ class Activity:
     """The state of the server's long tasks, which all its threads share.
 
     Attributes:
-        tasks: The fraction done of each running task, such as "indexing" or "downloading".
+        tasks: The fraction done of each running task, such as "indexing", "encoding" or "downloading".
         updates: Goes up whenever an update has changed the index.
         problem: Why the last update failed, if it did.
         indexing: True from start-up until the first update is over.
@@ -50,12 +50,12 @@ class Activity:
 
     def advised(self, message: str) -> str:
         """Replace a message's closing advice to run `qarac index`, if the server does that itself."""
-        if not (self.indexing or self.watching) or not (parts := _ADVICE.fullmatch(message)):
+        is_at_work = self.indexing or not self.tasks.keys().isdisjoint({"indexing", "encoding"})
+        if not (is_at_work or self.watching) or not (parts := _ADVICE.fullmatch(message)):
             return message
         cause, advice = parts.groups()
         if self.problem:
             return f"{cause}. Indexing failed: {self.problem}"
         if self.indexing and advice.endswith("FOLDER"):  # The index is not even created yet.
             return "Still indexing. Try again shortly."
-        is_idle = not self.indexing and "indexing" not in self.tasks
-        return f"{cause}." if is_idle and "FOLDER" in advice else f"Still indexing. {cause}."
+        return f"{cause}." if not is_at_work and "FOLDER" in advice else f"Still indexing. {cause}."

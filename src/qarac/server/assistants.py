@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field, RootModel
 
 import qarac
-from qarac.errors import MissingExtraError, QaracError
+from qarac.errors import MissingExtraError, QaracError, in_words
 from qarac.results import Answer, Check, Excerpt, Summary
 from qarac.reviewing.grid import Review
 from qarac.server.messages import ChangeList, DocumentId, HitList, KindName, OpenConflicts, encoded
@@ -50,7 +50,7 @@ def tools(upkeep: Upkeep) -> MCPServer:
         try:
             text = encoded(work(), advised).decode()
         except (QaracError, OSError) as error:
-            raise ToolError(advised(str(error))) from error
+            raise ToolError(advised(in_words(error))) from error
         return CallToolResult(content=[TextContent(text=text)], structured_content=json.loads(text))
 
     # The SDK finds no schema for a dataclass with slots, unless it is in a RootModel.

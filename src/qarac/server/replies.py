@@ -8,7 +8,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from qarac.errors import InputError, NotFoundError, QaracError
+from qarac.errors import InputError, NotFoundError, QaracError, in_words
 from qarac.search.viewing import GONE
 from qarac.server.activity import Activity
 from qarac.server.messages import Failure, encoded
@@ -45,7 +45,7 @@ def explain_failures(app: FastAPI, activity: Activity) -> None:
                 return failure(error.status_code, error.detail, error.headers)
             case RequestValidationError():
                 return failure(422, _in_words(error.errors()[0]))
-        if (detail := activity.advised(str(error))) != str(error):
+        if (detail := activity.advised(message := in_words(error))) != message:
             return failure(503, detail, {"Retry-After": "1"})
         kinds = ((NotFoundError, 404), (InputError, 400))
         status = next((code for kind, code in kinds if isinstance(error, kind)), 503)

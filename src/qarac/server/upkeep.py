@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Event, Thread
 
 import watchfiles
 from watchfiles._rust_notify import WatchfilesRustInternalError
 
-from qarac.errors import InputError, QaracError
+from qarac.errors import InputError, QaracError, in_words
 from qarac.index import Index
 from qarac.packs.archive import is_pack
 from qarac.results import Status
@@ -34,7 +35,7 @@ class Upkeep:
 
     Attributes:
         folder: The folder's full path.
-        ready: An event that is set once the first update is over.
+        ready: An event that is set once the first update has stored its text.
     """
 
     def __init__(
@@ -57,18 +58,22 @@ class Upkeep:
         self._models = models
         self._seen: Status | None = None
         self._is_held_up = False
+        self._has_new_text = Event()
 
     @contextmanager
     def running(self) -> Iterator[None]:
         if self._models:  # A download can't be interrupted, so nothing waits for its thread.
             Thread(target=fetch, args=(self._models, self.activity), daemon=True).start()
-        thread = Thread(target=self._run, name="upkeep", daemon=True)
-        thread.start()
+        threads = [Thread(target=work, daemon=True) for work in (self._run, self._encode)]
+        for thread in threads:
+            thread.start()
         try:
             yield
         finally:
             self.activity.stopping.set()
-            thread.join()
+            self._has_new_text.set()
+            for thread in threads:
+                thread.join()
 
     def _run(self) -> None:
         try:
@@ -77,6 +82,7 @@ class Upkeep:
         finally:
             self.activity.indexing = False
             self.ready.set()
+            self._has_new_text.set()
         if "downloading" not in self.activity.tasks:  # Watching must not wait for the models.
             with suppress(Exception):  # A real question reports errors.
                 self.index.ask("Which models does a question load?", infer=False)
@@ -88,6 +94,16 @@ class Upkeep:
                     self._follow()
             if self.activity.problem:
                 self.activity.stopping.wait(_RETRY_SECONDS)
+
+    def _encode(self) -> None:
+        """Encode what updates have deferred. It has its own thread, so that it never holds them up."""
+        while not self.activity.stopping.is_set() and self._has_new_text.wait():
+            self._has_new_text.clear()
+            with self._reported():
+                if (self._seen or not self.folder) and self.index.status().unencoded:
+                    with self.activity.doing("encoding") as progress:
+                        self.index.finish(progress=progress)
+                        self.activity.updates += 1
 
     def _catch_up(self) -> None:
         with self._reported():
@@ -138,8 +154,9 @@ class Upkeep:
     def _update(self, paths: Sequence[Path]) -> None:
         with self._reported(), self.activity.doing("indexing") as progress:
             report = self.index.add(*paths, defer=True, progress=progress)
-            self.index.finish(progress=progress)  # Meanwhile, another process can write.
-            seen, self._seen = self._seen, self.index.status()
+            self._has_new_text.set()
+            state = replace(self.index.status(), complete=True, unencoded=0)
+            seen, self._seen = self._seen, state
             self.activity.problem, self._is_held_up = None, False
             if report.added or report.changed or report.renamed or self._seen != seen:
                 self.activity.updates += 1
@@ -149,8 +166,10 @@ class Upkeep:
         try:
             yield
         except Exception as error:  # Nobody else would see it, and the thread must go on.
-            problem = str(error) if isinstance(error, QaracError | OSError) else repr(error)
-            if problem != self.activity.problem and not self.activity.stopping.is_set():
+            problem = in_words(error) if isinstance(error, QaracError | OSError) else repr(error)
+            if self.activity.stopping.is_set():
+                return
+            if problem != self.activity.problem:
                 _log.warning("The index can't be brought up to date: %s", problem)
             self.activity.problem, self._is_held_up = problem, isinstance(error, BusyError)
 

@@ -13,7 +13,7 @@ from fastapi import APIRouter, HTTPException, Query, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from qarac.errors import InputError
+from qarac.errors import InputError, writing_to
 from qarac.server.messages import Failure, Saved
 from qarac.server.replies import Reply
 
@@ -68,7 +68,7 @@ async def _save(chunks: AsyncIterable[bytes], folder: Path, name: str, overwrite
         raise FileExistsError
     unfinished = folder / f"{UNFINISHED}{secrets.token_hex(8)}"
     try:
-        with unfinished.open("xb") as stream:
+        with writing_to(folder), unfinished.open("xb") as stream:
             async for chunk in chunks:
                 await run_in_threadpool(stream.write, chunk)
         target = _target(folder, name)  # The folder may have changed during a slow upload.

@@ -286,7 +286,7 @@ class RelationalStore(ABC):
             [(document, *_row(passage)) for passage in content.passages],
         )
         passages = self._terms(document, name)
-        numbers, has_code = list(passages), content.codes.any(axis=1)
+        numbers, has_code = list(passages), np.asarray(content.codes.any(axis=1))
         if has_code.any():
             self._save_codes(list(compress(numbers, has_code)), content.codes[has_code])
         waiting = [(numbers[position],) for position in content.unencoded]

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from qarac.errors import writing_to
+
 _CHECKSUM = "checksum"
 _BLOCK = 1 << 18  # Bytes. A block is summed while it is still in the core's cache.
 _FOLDER_NAME = re.compile(r"[0-9a-f]{24}|draft-\w+")
@@ -29,7 +31,7 @@ def store(folder: Path, write: Callable[[Path], None]) -> None:
     from filelock import FileLock
 
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.parent / "lock"):
+    with writing_to(folder), FileLock(folder.parent / "lock"):
         if is_intact(folder):
             return
         (folder / _CHECKSUM).unlink(missing_ok=True)

@@ -3,7 +3,11 @@
 import { call, LASTING } from "./api.js";
 import { capitalised, fill, h, notices, percent } from "./dom.js";
 
-const LABELS = { downloading: "Downloading the models (first run only)", summarizing: "Summarising" };
+const LABELS = {
+  downloading: "Downloading the models (first run only)",
+  encoding: "Preparing search by meaning",
+  summarizing: "Summarising",
+};
 
 /** The server's last report. */
 export const activity = { tasks: {}, updates: null, indexing: false, problem: null };

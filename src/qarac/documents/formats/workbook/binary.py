@@ -25,7 +25,7 @@ def sheets(data: bytes) -> Iterator[Sheet]:
         raise UnreadableError("encrypted") from error
     for name in worksheet_names(workbook):
         sheet = Sheet(name)
-        sheet.load(workbook.get_sheet_by_name(name))
+        sheet.load(workbook.get_sheet_by_name(name, load_merged_cells=True))
         if any(type(cell) in (int, float) for row in sheet.grid for cell in row):
             sheet.lost.append("any currency or percent sign that only a number's format shows")
         yield sheet

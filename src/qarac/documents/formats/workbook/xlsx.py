@@ -54,7 +54,7 @@ class _Workbook:
     def sheet(self, name: str, values: CalamineWorkbook) -> Sheet:
         sheet = Sheet(name)
         numbers, texts = self._survey(sheet)
-        sheet.load(values.get_sheet_by_name(name))
+        sheet.load(values.get_sheet_by_name(name, load_merged_cells=True))
         for (row, column), serial, code in numbers:
             cells = sheet.grid[row]
             cells[column] = formatted(cells[column], serial, code, self._is_1904)

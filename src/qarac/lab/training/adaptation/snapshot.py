@@ -60,7 +60,11 @@ class Snapshot:
             for digest in sorted(store.readings()):
                 content = store.content(digest)
                 for passage, code in zip(content.passages, content.codes, strict=True):
-                    if passage.with_context not in codes and len(codes) < MAX_PASSAGES:
+                    if (
+                        code.any()
+                        and passage.with_context not in codes
+                        and len(codes) < MAX_PASSAGES
+                    ):
                         codes[passage.with_context] = code
                         seeds = _seeds(digest, passage)
                         rng.shuffle(seeds)

@@ -7,8 +7,8 @@ from qarac.aliases import Progress
 from qarac.errors import InputError
 from qarac.index import Index
 from qarac.indexing.encoders import loadable_name
-from qarac.indexing.indexer import encode_again
 from qarac.indexing.tuning import tuning
+from qarac.indexing.vectors import encode_again
 from qarac.inference.encoder.model import load
 from qarac.inference.runtime.options import Runtime
 from qarac.store import open_store
