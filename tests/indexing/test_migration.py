@@ -57,7 +57,7 @@ def test_an_unplugged_folder_loses_nothing_and_is_read_later(old):
     (folder / "docs").rename(folder / "away")
     waiting = index.ask(QUESTION)
     assert waiting.working is None
-    assert "hours.csv" in waiting.notices[0]
+    assert "hours.csv" in waiting.notices[-1]
     assert index.status().passages == 4
     (folder / "away").rename(folder / "docs")
     assert index.ask(QUESTION).text == "19.5"

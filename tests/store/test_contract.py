@@ -103,7 +103,7 @@ def test_reading_an_index_that_is_not_there_creates_nothing(new_location):
 def test_a_second_writer_is_refused_and_a_reader_keeps_its_view(filled, write, docs):
     store = open_store(filled)
     with store.writing(), pytest.raises(qarac.QaracError, match="Another process"):
-        qarac.Index(filled).add(docs)
+        qarac.Index(filled).add(docs, exclude="*.old")
     write("new.md", "The key is under the mat.")
     with store.reading(), ThreadPoolExecutor() as pool:
         before = store.count_passages()

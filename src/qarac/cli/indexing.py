@@ -113,7 +113,7 @@ def status(
     rows += [("Holds", path + " (missing)" * (path in state.missing)) for path in state.folders]
     rows += [("Files", f"{state.files:,}"), ("Passages", f"{state.passages:,}")]
     if not state.complete:
-        rows.append(("State", "partly built: `qarac index` finishes it"))
+        rows.append(("State", "partly built: index it again to finish"))
     show(*(safe(f"{label:<9}", "dim") + safe(value, "not dim") for label, value in rows))
     _show_problems(state.skipped, state.partial)
 

@@ -6,6 +6,7 @@ from qarac.documents import ocr_available
 from qarac.errors import QaracError
 from qarac.indexing.encoders import EncoderChoice
 from qarac.indexing.indexer import store_text
+from qarac.indexing.locations import update_command
 from qarac.indexing.plan import Plan
 from qarac.indexing.survey import is_outdated
 from qarac.indexing.vectors import finish
@@ -39,7 +40,9 @@ class Upgrade:
         if waiting and self._store.format > 1:
             first = next(iter(waiting)).path
             more = f" and {len(waiting) - 1} more" * (len(waiting) > 1)
-            self.notices = (f"The tables in {first}{more} are not read yet. Run `qarac index`.",)
+            with self._store.reading():
+                command = update_command(self._store)
+            self.notices = (f"The tables in {first}{more} are not read yet. Run `{command}`.",)
 
     def _waiting(self) -> dict[File, ReadInfo]:
         with self._store.reading():

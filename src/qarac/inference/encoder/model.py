@@ -110,8 +110,8 @@ class Model:
         return self.encode_questions(texts, part="topic")
 
     def embed_texts(self, texts: Iterable[str]) -> Floats:
-        """Return the topic of each passage or sentence in `texts`."""
-        return self.encode_answers(texts, part="topic")
+        """Return the topic of each passage or sentence in `texts`. A long one is cut, unremarked."""
+        return self._encode(texts, "answer", "topic", warn=False)
 
     def consistency(self, text0: str, text1: str) -> float:
         """Score `text0` against `text1`: +1 if one follows from the other, −1 if they contradict, else 0."""
@@ -134,14 +134,16 @@ class Model:
     def __repr__(self) -> str:
         return f"qarac.load({self.name!r})"
 
-    def _encode(self, texts: Iterable[str], role: str, part: str | None) -> Floats:
+    def _encode(
+        self, texts: Iterable[str], role: str, part: str | None, warn: bool = True
+    ) -> Floats:
         parts = self.parts
         if part is not None and part not in parts:
             raise InputError(f"{self.name} has no part {part!r}. It has: {', '.join(parts)}")
         texts = _checked_texts(texts)
         encodings = self._topic.tokenizer.encode_batch_fast(texts)
         cut = sum(bool(encoding.overflowing) for encoding in encodings)
-        _warn_of_cuts(cut, self._topic.max_tokens, "is encoded")
+        _warn_of_cuts(cut * warn, self._topic.max_tokens, "is encoded")
         columns = []
         for name in [part] if part else parts:
             rows = np.array(self._part(name, role, texts, encodings), np.float32)
