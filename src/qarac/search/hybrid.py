@@ -22,7 +22,8 @@ from qarac.text.language import is_foreign
 KEYWORD_WEIGHT = 0.28
 
 _VECTOR_CANDIDATES = 1000
-_ENCODED_ON_THE_SPOT = 60
+_PASSAGES_ON_THE_SPOT = 60
+_ROWS_ON_THE_SPOT = 10  # In a finished index only rows lack vectors, and those are much alike.
 _RESCORED = 8  # Passages that are scored again by their best sentence.
 _SENTENCE_SHARE = 0.6
 _TIE_BREAK = 1e-6  # Even at a weight of 0, keywords choose what to encode on the spot.
@@ -89,7 +90,8 @@ def _cosines(
     if has_code.any():
         cosines[has_code] = unit(codes[has_code]) @ query.vector
     if missing := [row for row in np.argsort(-by_words, kind="stable") if not has_code[row]]:
-        best, rest = missing[:_ENCODED_ON_THE_SPOT], missing[_ENCODED_ON_THE_SPOT:]
+        count = _PASSAGES_ON_THE_SPOT if store.count_unencoded() else _ROWS_ON_THE_SPOT
+        best, rest = missing[:count], missing[count:]
         texts = [store.passage(numbers[row])[1].with_context for row in best]
         cosines[best] = recent_vectors(model, texts) @ query.vector
         cosines[rest] = cosines[best].min()
