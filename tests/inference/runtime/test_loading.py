@@ -4,10 +4,12 @@ import sys
 
 import numpy as np
 import pytest
+import safetensors.numpy
 
 import qarac
 from qarac.inference.reader import load_reader
 from qarac.inference.runtime.checkpoint import Checkpoint
+from qarac.inference.runtime.tensors import tensor_readers
 
 
 def test_a_graph_is_built_once(tiny, monkeypatch):
@@ -71,8 +73,15 @@ def refuse(event, _):
     assert not event.startswith(("socket.connect", "socket.getaddrinfo")), event
 sys.addaudithook(refuse)
 import qarac
+from qarac.inference.runtime.tensors import tensor_readers
 assert qarac.Index({examples.status().location!r}).ask("How much is the deposit?").text
 assert not {{"torch", "onnx", "huggingface_hub"}} & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_long_tensor_is_read_whole(tmp_path):
+    table = np.arange(80_002, dtype=np.float32).reshape(-1, 2)
+    safetensors.numpy.save_file({"table": table}, tmp_path / "weights")
+    assert np.array_equal(tensor_readers(tmp_path / "weights")["table"](), table)

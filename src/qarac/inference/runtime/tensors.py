@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from qarac.errors import InputError
@@ -13,6 +14,8 @@ from qarac.errors import InputError
 TensorReader = Callable[[], NDArray[Any]]
 
 SCALE = ":scale"
+
+_ROWS_AT_ONCE = 16_384
 
 
 class Lazy(Mapping[str, NDArray[Any]]):
@@ -44,13 +47,27 @@ def tensor_readers(file: Path) -> dict[str, TensorReader]:
     """
 
     def read(name: str) -> NDArray[Any]:
-        with _opened(file) as tensors:
-            tensor: NDArray[Any] = tensors.get_tensor(name)
-            return tensor * tensors.get_tensor(name + SCALE) if name + SCALE in names else tensor
+        tensor = _tensor(file, name)
+        return tensor * _tensor(file, name + SCALE) if name + SCALE in names else tensor
 
     with _opened(file) as tensors:
         names = dict.fromkeys(tensors.keys())
     return {name: partial(read, name) for name in names if not name.endswith(SCALE)}
+
+
+def _tensor(file: Path, name: str) -> NDArray[Any]:
+    """Read a tensor. A long one is read in parts, or the open file would hold a second copy of it."""
+    with _opened(file) as tensors:
+        shape = tensors.get_slice(name).get_shape()
+        if len(shape) < 2 or shape[0] <= _ROWS_AT_ONCE:
+            whole: NDArray[Any] = tensors.get_tensor(name)
+            return whole
+        whole = np.empty(shape, tensors.get_slice(name)[:1].dtype)
+    for start in range(0, len(whole), _ROWS_AT_ONCE):
+        rows = slice(start, min(start + _ROWS_AT_ONCE, len(whole)))
+        with _opened(file) as tensors:
+            whole[rows] = tensors.get_slice(name)[rows]
+    return whole
 
 
 @contextmanager
