@@ -1,7 +1,10 @@
+import re
 from pathlib import Path
 
 import pytest
 
+import qarac
+from qarac.inference import AnswerSpan
 from qarac.inference.reader import SpanReader
 
 
@@ -136,3 +139,21 @@ def test_a_document_on_another_subject_gives_no_fact(examples, question):
 def test_a_number_alone_makes_no_table_the_reason(examples):
     answer = examples.ask("Who won the World Cup in 1998?")
     assert (answer.text, answer.reason) == (None, None)
+
+
+@pytest.mark.parametrize("pronoun", ["he", "she"])
+def test_a_fact_is_neither_a_pronoun_nor_a_guess_from_its_gender(
+    tmp_path, model, docs, write, pronoun
+):
+    class Stereotyping:
+        def read(self, question, passage, *, skip=0):
+            pattern = (
+                r"\bs?he\b" if "ill" in question else "nurse" if " she " in passage else "pilot"
+            )
+            return AnswerSpan(*re.search(pattern, passage).span(), margin=15.0, certainty=1.0)
+
+    write("a.txt", f"The pilot told the nurse that {pronoun} was ill and would miss the flight.")
+    index = qarac.Index(tmp_path / "index", model=model, reader=Stereotyping())
+    index.add(docs)
+    for question in ("Who would miss the flight?", "Who was ill?"):
+        assert index.ask(question).kind == "excerpt"

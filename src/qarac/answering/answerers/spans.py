@@ -9,13 +9,15 @@ from qarac.answering.inquiry import Inquiry
 from qarac.answering.shortlist import Prospect
 from qarac.documents import Kind
 from qarac.inference import AnswerSpan
+from qarac.inference.resolver.genders import swapped
 from qarac.results import Source
 from qarac.search.evidence import Evidence
 from qarac.store.records import Passage, Quotable
 from qarac.text import questions as forms
 from qarac.text.dates import MONTHS
+from qarac.text.lexicon import PRONOUNS
 from qarac.text.numbers import numbers
-from qarac.text.words import content_stems, stems
+from qarac.text.words import content_stems, normalise, stems
 
 _DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
 _MONTHS = "|".join(month for month in MONTHS if month != "may")
@@ -29,6 +31,7 @@ _CALENDAR = [re.compile(rf"\b({names})s?\b") for names in (_DAYS, _MONTHS)]
 _REFERENCE = re.compile(r"(?i)(?:\[|\b(?:page|p\.|section|clause|chapter|article|figure|table) )$")
 _LABEL = re.compile(r"(?i)(?:(?:section|clause|article|chapter|page) )?\(?[\d.]+\)?(?:\(\w+\))*")
 _SYMBOLS = re.compile(r"(?<!\S)[$<>*&|!#@%=~^]{2,}")
+_HE_OR_SHE = re.compile(r"(?i)\bs?he\b")
 _FIGURE = re.compile(r"\d[\d,.]*")
 _NAME_GOES_ON = re.compile(r"[-_/.]?\w")
 _MIN_MARGIN, _MAX_MARGIN = -10.0, 18.0  # Below the first, the reader is sure of no answer.
@@ -60,15 +63,37 @@ def read(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
         return None
     start, end = max(start, sentences[0].start), min(end, sentences[-1].end)
     words, sources = " ".join(passage.between(start, end).split()), evidence.cite(sentences)
+    may_be_swayed = forms.answer_type(question) == "name" and _HE_OR_SHE.search(sources[0].quote)
+    steady = _whatever_the_gender(inquiry, text, len(prefix), span) if may_be_swayed else span
     is_sound = (
-        not _is_apparatus(passage, sentences, start, end)
+        steady is not None
+        and not re.fullmatch(PRONOUNS, words.lower())
+        and not _is_apparatus(passage, sentences, start, end)
         and not _is_of_another_day(question, sources[0].quote)
         and all(symbol in passage.with_context for symbol in _SYMBOLS.findall(question))
         and content_stems(words) - stems(question)
     )
     if not is_sound and not (inquiry.min_confidence == 0 or _offers_choice(question)):
         return None
-    return Candidate(words, sources, _signals(inquiry, prospect, span, words, sentences), evidence)
+    signals = _signals(inquiry, prospect, steady or span, words, sentences)
+    return Candidate(words, sources, signals, evidence)
+
+
+def _whatever_the_gender(
+    inquiry: Inquiry, text: str, skip: int, span: AnswerSpan
+) -> AnswerSpan | None:
+    """Read the passage again with its genders swapped, and keep the less sure of the two readings.
+
+    Return None if they differ, since the reader has then resolved a pronoun by stereotype.
+    """
+    question, mirror = swapped(forms.as_question(inquiry.question.text)), swapped(text)
+    other = inquiry.models.reader.read(question, mirror, skip=len(swapped(text, skip)))
+    words = normalise(swapped(text[span.start : span.end]))
+    if other is None or normalise(mirror[other.start : other.end]) != words:
+        return None
+    return span._replace(
+        margin=min(span.margin, other.margin), certainty=min(span.certainty, other.certainty)
+    )
 
 
 def _is_mistyped(answer: str, answer_type: str) -> bool:
