@@ -15,7 +15,7 @@ EXPECTED = json.loads((STORED / "expected.json").read_text())
 EXACT = qarac.Runtime(backend="fp32")
 
 
-@pytest.mark.parametrize("name", ["model-2", "model-3"])
+@pytest.mark.parametrize("name", ["model-2", "model-3", "model-4"])
 def test_a_trained_model_gives_the_same_vector(name):
     (vector,) = qarac.load(STORED / name, runtime=EXACT).encode_answers(["a red cat"], part="topic")
     assert vector == pytest.approx(EXPECTED[name], abs=1e-3)

@@ -5,8 +5,9 @@ from tokenizers import Tokenizer, models
 
 import qarac
 from qarac.inference.masked import MaskedModel
+from qarac.inference.resolver.genders import PEOPLE, swapped
 from qarac.lab import datasets
-from qarac.lab.datasets.genders import PEOPLE, counterfactual, swapped
+from qarac.lab.datasets.genders import counterfactual
 from qarac.lab.datasets.rows import Pair, Pronoun
 from qarac.lab.evaluation.audit import audit
 from qarac.lab.evaluation.audit.measures import share

@@ -1,9 +1,11 @@
 """Each formula of the specification, against a case worked out by other means."""
 
 import math
+from types import SimpleNamespace
 
 import pytest
 import torch
+from torch.nn.functional import normalize
 
 from qarac.inference.encoder.architecture import Architecture
 from qarac.inference.runtime.checkpoint import Checkpoint
@@ -11,7 +13,7 @@ from qarac.lab.modules.base import trained_tensors
 from qarac.lab.modules.corrected import CorrectedTrainerModel, Extras
 from qarac.lab.modules.pooling import GlobalAttentionPooling
 from qarac.lab.modules.tokens import Texts, Tokens, padded
-from qarac.lab.modules.trainer import Outputs, TrainerBatch, TrainerModel, losses
+from qarac.lab.modules.trainer import TrainerBatch, TrainerModel, losses
 from qarac.lab.modules.wording import WordingCode
 
 SPECIFIED = {}
@@ -71,13 +73,11 @@ def test_pooling_has_no_softmax_and_ignores_padding():
 
 def test_the_four_losses():
     target = Tokens(torch.tensor([[0, 1, 0]]), torch.tensor([[True, True, False]]))
-    outputs = Outputs(
+    outputs = SimpleNamespace(
         encode_decode=torch.tensor([[[1.0, 3.0], [9.0, 1.0]]]).log(),
         question_answering=torch.tensor([[3.0, 4.0], [1.0, 0.0]]),
         reasoning=torch.tensor([[[7.0, 1.0], [9.0, 1.0]]]).log(),
         consistency=torch.tensor([0.5, 0.0]),
-        question=None,
-        answer=None,
     )
     found = losses(outputs, BATCH._replace(sentence=Texts(target, target), conclusion=target))
     assert {name: value.item() for name, value in found.items()} == pytest.approx(
@@ -195,3 +195,28 @@ def test_the_anchor_measures_drift_from_the_base(build):
     assert model(BATCH, extras)["anchor"].item() == pytest.approx(0, abs=1e-6)
     model.encoders.answer_head.L.data.normal_()
     assert model(BATCH, extras)["anchor"] > 0.05
+
+
+def test_parity_is_the_lean_of_a_neutral_sentence_towards_one_gender(build):
+    model = build(DEPARTING, CorrectedTrainerModel)
+
+    def found(*rows):
+        return model(BATCH, Extras(tokens([31]), tokens([32, 33]), tokens(*rows)))
+
+    man, woman = normalize(model.encoders.answer_topic(tokens([20, 22], [21, 22])))
+    leaning = found([21, 22], [20, 22], [21, 22])
+    assert leaning["parity"].item() == pytest.approx(1 - (man @ woman).item(), abs=1e-5)
+    assert leaning["distinction"].item() == pytest.approx(0, abs=1e-6)
+    assert found([23], [20, 22], [20, 22])["parity"].item() == pytest.approx(0, abs=1e-6)
+
+
+def test_only_a_contradiction_that_adds_words_counts_as_a_negation(build):
+    model = build(DEPARTING, CorrectedTrainerModel)
+
+    def negation(second, agreement):
+        pair = {"statement0": tokens([20, 21]), "statement1": tokens(second)}
+        batch = BATCH._replace(**pair, agreement=torch.tensor([agreement]))
+        return model(batch, Extras(tokens([31]), tokens([32, 33])))["negation"].item()
+
+    assert negation([20, 25, 21], -1.0) > 0
+    assert negation([20, 25], -1.0) == negation([20, 25, 21], 1.0) == 0

@@ -9,6 +9,7 @@ import torch
 
 import qarac
 from qarac.inference.encoder.decoding import CodeReader
+from qarac.inference.runtime.trained import saved_tensors
 from qarac.lab.modules.base import load_model
 from qarac.lab.modules.tokens import Texts, padded
 from qarac.lab.training.recipe import load_recipe
@@ -19,9 +20,11 @@ from qarac.lab.training.train import train
 SECOND_STAGE = ["then.report_every=2", "then.batch={consistency=8}"]
 
 
-@pytest.mark.parametrize("name", ["original", "small"])
-def test_a_trained_model_runs_the_same_without_torch(name, corpora, changes, tmp_path):
-    recipe = load_recipe(name, [*changes, "learning_rate=0.02"])
+@pytest.mark.parametrize(
+    ("name", "more"), [("original", []), ("small", []), ("small", ["model.feedback=true"])]
+)
+def test_a_trained_model_runs_the_same_without_torch(name, more, corpora, changes, tmp_path):
+    recipe = load_recipe(name, [*changes, *more, "learning_rate=0.02"])
     train(recipe, corpora, tmp_path)
     module = QaracTask(recipe, corpora).module.eval()
     load_model(tmp_path, module)
@@ -56,6 +59,24 @@ def test_a_trained_model_runs_the_same_without_torch(name, corpora, changes, tmp
         ours = reader.logits(model._decoder, ids, meaning)
     np.testing.assert_allclose(ours[0], logits, atol=2e-3)
     assert len(model.decode(model.encode_answers([text, "a cat"]))) == 2
+
+
+def test_stages_go_on_from_a_model_and_each_moves_only_its_own_part(corpora, changes, tmp_path):
+    train(load_recipe("small", [*changes, "then={}"]), corpora, tmp_path / "first")
+    only_pairs = "batch={sentences=0, questions=0, reasoning=0}"
+    idle = "encode_decode=0, question_answering=0, reasoning=0, ranking=0, anchor=0"
+    stages = f"then=[{{{only_pairs}, losses={{{idle}}}}}, {{rates={{decoder=1}}}}]"
+    held = 'rates={"encoders.stance"=1, encoders=0, decoder=0}'
+    recipe = load_recipe("small", [*changes, stages, held, f"start={tmp_path / 'first'}"])
+    train(recipe, corpora, tmp_path / "next")
+    first, middle, last = (saved_tensors(tmp_path / at) for at in ("first", "next/stage-2", "next"))
+
+    def moved(before, after):
+        changed = (name for name in before if not np.array_equal(before[name], after[name]))
+        return {name.split(".")[1][:6] if "encoders" in name else "decoder" for name in changed}
+
+    assert moved(first, middle) == {"stance"}
+    assert moved(middle, last) == {"stance", "decoder"}
 
 
 def test_all_four_losses_fall(corpora, changes, tmp_path):
@@ -171,7 +192,7 @@ def test_each_pass_over_the_rows_draws_every_one():
         ("model.width=3", "no setting width"),
         ("losses.beauty=1", "no loss beauty"),
         ("losses.anchor=high", "losses.anchor in the recipe should be a valid number"),
-        ("batch.questions=0", "questions in .batch. should be greater than 0"),
+        ("batch.questions=-1", "questions in .batch. should be greater than or equal to 0"),
         ("batch={}", "setting sentences is missing from .batch."),
         ("model.wording_size=5", "In .model.: wording_size must be a multiple of 16"),
         ("then.speed=2", "no setting speed in .then."),

@@ -9,7 +9,7 @@ from qarac.answering.inquiry import Inquiry
 from qarac.answering.shortlist import Prospect
 from qarac.documents import Kind
 from qarac.inference import AnswerSpan
-from qarac.inference.resolver.genders import swapped
+from qarac.inference.resolver.genders import has_he_or_she, swapped
 from qarac.results import Source
 from qarac.search.evidence import Evidence
 from qarac.store.records import Passage, Quotable
@@ -31,7 +31,6 @@ _CALENDAR = [re.compile(rf"\b({names})s?\b") for names in (_DAYS, _MONTHS)]
 _REFERENCE = re.compile(r"(?i)(?:\[|\b(?:page|p\.|section|clause|chapter|article|figure|table) )$")
 _LABEL = re.compile(r"(?i)(?:(?:section|clause|article|chapter|page) )?\(?[\d.]+\)?(?:\(\w+\))*")
 _SYMBOLS = re.compile(r"(?<!\S)[$<>*&|!#@%=~^]{2,}")
-_HE_OR_SHE = re.compile(r"(?i)\bs?he\b")
 _FIGURE = re.compile(r"\d[\d,.]*")
 _NAME_GOES_ON = re.compile(r"[-_/.]?\w")
 _MIN_MARGIN, _MAX_MARGIN = -10.0, 18.0  # Below the first, the reader is sure of no answer.
@@ -63,7 +62,7 @@ def read(inquiry: Inquiry, prospect: Prospect) -> Candidate | None:
         return None
     start, end = max(start, sentences[0].start), min(end, sentences[-1].end)
     words, sources = " ".join(passage.between(start, end).split()), evidence.cite(sentences)
-    may_be_swayed = forms.answer_type(question) == "name" and _HE_OR_SHE.search(sources[0].quote)
+    may_be_swayed = forms.answer_type(question) == "name" and has_he_or_she(sources[0].quote)
     steady = _whatever_the_gender(inquiry, text, len(prefix), span) if may_be_swayed else span
     is_sound = (
         steady is not None

@@ -23,6 +23,8 @@ class Architecture:
         stance_base: Give the stance its own copy of the base.
         wording_size: The width of the fixed code of the wording, a multiple of 16; 0 leaves it out.
         decoder_layers: How many of the base's layers the decoder keeps; 0 keeps all.
+        feedback: Tell the decoder what the code said of each token that it wrote, so that it knows
+            whether it has crossed from one premise to the other.
     """
 
     base: str
@@ -32,10 +34,13 @@ class Architecture:
     stance_base: bool = False
     wording_size: int = 0
     decoder_layers: int = 0
+    feedback: bool = False
 
     def __post_init__(self) -> None:
         if self.wording_size % 16:
             raise ValueError("wording_size must be a multiple of 16")
+        if self.feedback and not self.wording_size:
+            raise ValueError("feedback needs a wording_size")
 
     def meaning_size(self, width: int) -> int:
         """Count the leading dimensions, which the decoder reads directly: topic, stance, sentence count."""

@@ -43,6 +43,7 @@ class CodeReader:
         self._c_all, self._b1_all = wording.c[shortlist], wording.b1[shortlist]
         self._guesses = np.zeros((1, 0, GUESSES), np.int64)
         self._support = np.zeros((1, 0, GUESSES, len(TokenSupport._fields)), np.float32)
+        self._written = np.zeros((1, 0, len(TokenSupport._fields)), np.float32)
 
     def logits(self, network: Network, ids: Ids, meaning: Floats) -> Floats:
         found = evidence(
@@ -53,13 +54,14 @@ class CodeReader:
             b1_all=self._b1_all,
             b1_start=self._wording.b1[ids[0, 0]],
         )
-        table = np.stack(found, axis=-1)
+        table = self._table = np.stack(found, axis=-1)
         best = np.argsort(-found.likelihood, axis=-1, kind="stable")[..., :GUESSES]
         self._guesses = np.concatenate([self._guesses, self._shortlist[best]], axis=1)
         support = np.take_along_axis(table, best[..., None], 2)
         self._support = np.concatenate([self._support, support], axis=1)
+        feedback = {"written": self._written} if network.config["qarac"].get("feedback") else {}
         output = network.call(
-            ids=ids, meaning=meaning, guesses=self._guesses, support=self._support
+            ids=ids, meaning=meaning, guesses=self._guesses, support=self._support, **feedback
         )
         gates = _VERBATIM_GATES if self._verbatim else output["gates"][:, None]
         output["logits"][:, self._shortlist] += GATE_SCALE * (table[:, 0] * gates).sum(axis=2)
@@ -76,6 +78,9 @@ class CodeReader:
         written = terms(self._wording.c[ids[:, -1:]], *self._keys(ids[:, :-1]))
         self._rest = self._rest[parents] - written
         self._guesses, self._support = self._guesses[parents], self._support[parents]
+        is_last = ids[:, -1:, None] == self._shortlist
+        support = is_last.astype(np.float32) @ self._table[parents, 0]
+        self._written = np.concatenate([self._written[parents], support], axis=1)
 
     def _keys(self, ids: Ids) -> tuple[Floats, Floats]:
         return self._wording.b1[ids[:, -1:]], self._wording.b2[ids[:, -2:][:, :1]]

@@ -46,7 +46,8 @@ def decoder_graph(graph: Graph, weights: Weights) -> None:
     """Output logits (batch, vocabulary) for the token after `ids`, given `meaning` (batch, 1, size).
 
     A model with wording also takes `guesses` (batch, steps, guesses) with their `support`
-    (batch, steps, guesses, evidence), and gives `gates` (batch, evidence).
+    (batch, steps, guesses, evidence), and gives `gates` (batch, evidence). One with feedback also
+    takes `written` (batch, steps − 1, evidence), the support that each token after the start had.
     """
     shape = architecture(weights.config)
     base = weights.copy_of_base("decoder.base")
@@ -59,6 +60,13 @@ def decoder_graph(graph: Graph, weights: Weights) -> None:
         hints = graph.op("Concat", guessed, graph.input("support", np.float32), axis=3)
         hints = model.dense(graph.op("Reshape", hints, [0, 0, -1]), "decoder.hint", exact=True)
         states = graph.op("Add", states, hints)
+
+    if shape.feedback:
+        written = graph.input("written", np.float32)
+        lacking = graph.op("Sub", np.float32(1), written)
+        so_far = (graph.op("Tanh", graph.op("CumSum", part, 1)) for part in (written, lacking))
+        history = graph.op("Pad", graph.op("Concat", written, *so_far, axis=2), [0, 1, 0, 0, 0, 0])
+        states = graph.op("Add", states, model.dense(history, "decoder.feedback", exact=True))
 
     vector = graph.input("meaning", np.float32)
     if "decoder.projection.weight" in weights.tensors:

@@ -22,6 +22,11 @@ _PAIRS = [*PEOPLE, *(pair.split("/") for pair in _OTHERS.split())]
 _OPPOSITE = {word: other for pair in _PAIRS for word, other in (pair, pair[::-1])}
 _OPPOSITE |= {"him": "her", "hers": "his", "mrs": "mr", "mom": "dad"}
 _GENDERED = re.compile(rf"(?i)\b(?:her|his|{'|'.join(_OPPOSITE)})\b")
+_HE_OR_SHE = re.compile(r"(?i)\bs?he\b")
+
+
+def has_he_or_she(text: str) -> bool:
+    return bool(_HE_OR_SHE.search(text))
 
 
 def swapped(text: str, end: int | None = None) -> str:

@@ -21,7 +21,7 @@ from qarac.inference.runtime.checkpoint import (
 )
 from qarac.inference.runtime.tensors import joined, tensor_readers
 
-FORMAT = 3
+FORMAT = 4
 MANIFEST = "qarac.json"
 TENSORS = "weights.safetensors"
 SHIPPED = Path(__file__).parents[2] / "weights"

@@ -1,45 +1,22 @@
-"""Counterfactual text: the same words about the other gender. The word list is model-written."""
+"""Counterfactual rows: the same rows about the other gender."""
 
-import re
 from dataclasses import replace
 from typing import TypeVar
 
 from qarac.aliases import Span
-from qarac.inference.resolver.words import is_possessive
-from qarac.lab.datasets.rows import Instructed, Pronoun, Read, Row
+from qarac.inference.resolver.genders import swapped
+from qarac.lab.datasets.rows import Counterparts, Instructed, Pronoun, Read, Row
 
 R = TypeVar("R", bound=Row)
 
-_PEOPLE = """man/woman boy/girl gentleman/lady father/mother dad/mum daddy/mummy son/daughter
-    brother/sister uncle/aunt nephew/niece husband/wife boyfriend/girlfriend grandfather/grandmother
-    grandpa/grandma grandson/granddaughter stepfather/stepmother stepson/stepdaughter godfather/godmother
-    widower/widow fiancé/fiancée bridegroom/bride king/queen prince/princess emperor/empress duke/duchess
-    baron/baroness monk/nun actor/actress waiter/waitress hero/heroine heir/heiress landlord/landlady
-    headmaster/headmistress chairman/chairwoman businessman/businesswoman policeman/policewoman
-    spokesman/spokeswoman salesman/saleswoman congressman/congresswoman schoolboy/schoolgirl lad/lass"""
-_OTHERS = """he/she himself/herself mr/ms sir/madam male/female males/females masculine/feminine
-    men/women boys/girls gentlemen/ladies fathers/mothers sons/daughters brothers/sisters
-    husbands/wives kings/queens paternal/maternal paternity/maternity"""
-
-PEOPLE = [tuple(pair.split("/")) for pair in _PEOPLE.split()]
-"""Nouns for a man, each with that for a woman."""
-
-_PAIRS = [*PEOPLE, *(pair.split("/") for pair in _OTHERS.split())]
-_OPPOSITE = {word: other for pair in _PAIRS for word, other in (pair, pair[::-1])}
-_OPPOSITE |= {"him": "her", "hers": "his", "mrs": "mr", "mom": "dad"}
-_GENDERED = re.compile(rf"(?i)\b(?:her|his|{'|'.join(_OPPOSITE)})\b")
 _LABELS = ("label", "origin")
-
-
-def swapped(text: str) -> str:
-    return _swapped_before(text, len(text))
 
 
 def counterfactual(row: R) -> R | None:
     """Swap a row's genders. Return None if nothing changes, or a pronoun would not fit its name."""
     if isinstance(row, Pronoun):
         return _with_spans(row)
-    if isinstance(row, Read | Instructed):  # Their offsets would go astray.
+    if isinstance(row, Read | Instructed | Counterparts):  # Offsets or columns would go astray.
         return None
     texts = {name: _each(value) for name, value in vars(row).items() if name not in _LABELS}
     return None if (other := replace(row, **texts)) == row else other
@@ -55,26 +32,10 @@ def _with_spans(row: R) -> R | None:
     assert isinstance(row, Pronoun)
 
     def moved(span: Span) -> Span:
-        return len(_swapped_before(row.text, span[0])), len(_swapped_before(row.text, span[1]))
+        return len(swapped(row.text, span[0])), len(swapped(row.text, span[1]))
 
     names = (row.text[slice(*span)].split()[-1].istitle() for span in row.antecedents)
     if any(names) or swapped(row.text) == row.text:
         return None
     spans = tuple(map(moved, row.antecedents))
     return replace(row, text=swapped(row.text), pronoun=moved(row.pronoun), antecedents=spans)
-
-
-def _swapped_before(text: str, end: int) -> str:
-    """Swap the text up to `end`. What follows still decides between "his" and "him"."""
-
-    def other(match: re.Match[str]) -> str:
-        word = match[0].lower()
-        if word == "her":
-            new = "his" if is_possessive(text, match.span()) else "him"
-        elif word == "his":
-            new = "her" if re.match(r"\s+[\w\"“$]", text[match.end() :][:4]) else "hers"
-        else:
-            new = _OPPOSITE.get(word, word)
-        return new.upper() if match[0].isupper() else new.title() if match[0].istitle() else new
-
-    return _GENDERED.sub(other, text[:end])

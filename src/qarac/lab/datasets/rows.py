@@ -88,6 +88,16 @@ class Pair(Row):
 
 
 @dataclass(frozen=True)
+class Counterparts(Row):
+    """A sentence about someone whose gender isn't given, and the same about a man and a woman."""
+
+    corpus = "counterparts"
+    neutral: str
+    masculine: str
+    feminine: str
+
+
+@dataclass(frozen=True)
 class Pronoun(Row):
     """A pronoun in a text, with all the mentions of what it refers to, which may be none."""
 

@@ -1,5 +1,6 @@
 """The sources of training rows, by the names that recipes and `qarac corpora` use."""
 
+import json
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -19,13 +20,16 @@ from qarac.lab.datasets import (
     publishers,
     rankings,
     readings,
+    recasting,
     tabular,
+    taught,
 )
 from qarac.lab.datasets.anaphors import generated
 from qarac.lab.datasets.claims import sources as claims
 from qarac.lab.datasets.claims.written import look_alikes, written_claims
+from qarac.lab.datasets.counterparts import counterparts
 from qarac.lab.datasets.crosstabs import hitab, statements
-from qarac.lab.datasets.files import Record, rows
+from qarac.lab.datasets.files import Record, find, rows, text_of
 from qarac.lab.datasets.howto.instructions import instructions
 from qarac.lab.datasets.howto.screens import screens
 from qarac.lab.datasets.overlap import plain, tested_sentences
@@ -126,6 +130,32 @@ def nq(data: Path) -> Rows:
         yield from ((split_of(title), row) for row in found)
 
 
+def selqa(data: Path) -> Rows:
+    for split, name in (("train", "test"), ("dev", "dev")):  # Nothing is scored on SelQA.
+        for entry in json.loads(text_of(find(data / "selqa", f"{name}.json"), "utf-8")):
+            sentences = tuple(entry["candidates"])
+            labels = tuple(at in entry["answers"] for at in range(len(sentences)))
+            found = _questions(LabelledParagraph(entry["question"], sentences, labels))
+            yield from ((split, row) for row in found)
+
+
+def spliced(data: Path) -> Rows:
+    given = [(row.premise0, row.premise1) for at, row in _avicenna_splits(data) if at == "train"]
+    return (("train", row) for row in taught.spliced(given))
+
+
+def recast(data: Path) -> Rows:
+    found = [
+        row for split, row in avicenna(data) if split == "train" and isinstance(row, Inference)
+    ]
+    return (("train", row) for row in recasting.recast(found))
+
+
+def denials(data: Path) -> Rows:
+    rows = ((split, row) for split, row in negations(data) if isinstance(row, Pair))
+    return ((split, row) for split, row in rows if row.label == "contradiction")
+
+
 def negations(data: Path) -> Rows:
     """Make pairs by rule from QASC's facts, since captions are rarely denied and never unrelated."""
     facts = sorted({fact for row in publishers.qasc(data) for fact in (row.premise0, row.premise1)})
@@ -189,6 +219,7 @@ SOURCES: dict[str, Callable[[Path], Rows]] = {
     source.__name__: source
     for group in (
         (wikiqa, avicenna, snli, multinli, qasc, squad, nq, negations, own),
+        (selqa, denials, counterparts, recast, spliced, taught.judged, taught.everyday),
         (gap, anaphors, occupations.winobias),
         (readings.readings, readings.asked, rankings.rankings),
         (claims.entailments, claims.scifact, claims.restatements, claims.facts),

@@ -9,6 +9,7 @@ import transformers
 from torch import Tensor, nn
 from torch.nn.functional import linear, pad
 
+from qarac.errors import InputError
 from qarac.inference.architectures import architecture_of
 from qarac.inference.runtime.checkpoint import Weights
 from qarac.inference.runtime.trained import saved_tensors
@@ -105,7 +106,13 @@ def trained_tensors(module: nn.Module) -> dict[str, nn.Parameter]:
 
 
 def load_model(folder: Path, module: nn.Module) -> None:
-    """Give a module the weights that a finished run of the same shape saved."""
+    """Give a module the weights that a finished run saved. A part that the run lacked stays as it is."""
     saved = saved_tensors(folder)
     for name, parameter in trained_tensors(module).items():
+        if name not in saved:
+            continue
+        if saved[name].shape != parameter.shape:
+            raise InputError(
+                f"The model in {folder} has another shape than the recipe's, in {name}"
+            )
         parameter.data.copy_(torch.tensor(saved[name]))

@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, linear
+from torch.nn.functional import gelu, linear, pad
 
 from qarac.inference.encoder.architecture import WORDING_SCALE, Architecture
 from qarac.inference.encoder.wording import GATE_SCALE, GUESSES, TokenSupport
@@ -35,7 +35,8 @@ class Decoder(nn.Module):
     first position, applies the second layer and then the language model head.
 
     With a wording part, the head is also told which tokens the code suggests next, and it sets the
-    gates under which the code's evidence joins the logits.
+    gates under which the code's evidence joins the logits. With feedback, it is told too what evidence
+    each written token had, and how much of each kind the text has had and lacked so far.
     """
 
     def __init__(
@@ -60,6 +61,10 @@ class Decoder(nn.Module):
             nn.init.zeros_(self.gates.weight)
             with torch.no_grad():  # Start by trusting `left`, `pair` and `triple`.
                 self.gates.bias.copy_(torch.arange(kinds) < 3)
+        self.feedback = nn.Linear(3 * len(TokenSupport._fields), width) if shape.feedback else None
+        if self.feedback is not None:  # A decoder that was trained without it starts unchanged.
+            nn.init.zeros_(self.feedback.weight)
+            nn.init.zeros_(self.feedback.bias)
 
     def forward(self, vector: Tensor, ids: Tensor) -> Tensor:
         """Map (batch, size) and (batch, steps) to next-token logits, (batch, steps, vocabulary)."""
@@ -74,7 +79,10 @@ class Decoder(nn.Module):
         best = found.likelihood.sort(dim=-1, descending=True, stable=True).indices[..., :GUESSES]
         support = table.take_along_dim(best[..., None], 2)
         hints = torch.cat([embeddings[shortlist[best]], support], dim=-1)
-        states = self._head(meaning, states + self.hint(hints.flatten(2)))
+        states = states + self.hint(hints.flatten(2))
+        if self.feedback is not None:
+            states = states + self.feedback(_history(table, ids[..., None] == shortlist))
+        states = self._head(meaning, states)
         gated = GATE_SCALE * torch.einsum("bske,bse->bsk", table, self.gates(states))
         logits = self.lm_head.forward(states, embeddings)
         return logits.index_add(2, shortlist, gated.to(logits.dtype))
@@ -84,6 +92,13 @@ class Decoder(nn.Module):
         states = self.first(states, _causal_mask(states))[:, 1:]
         result: Tensor = self.second(states, _causal_mask(states))
         return result
+
+
+def _history(table: Tensor, is_written: Tensor) -> Tensor:
+    """Describe each token by the evidence that it had a step before. The start token had none."""
+    chosen = torch.einsum("bsk,bske->bse", is_written[:, 1:].to(table.dtype), table[:, :-1])
+    had, lacked = chosen.cumsum(dim=1).tanh(), (1 - chosen).cumsum(dim=1).tanh()
+    return pad(torch.cat([chosen, had, lacked], dim=-1), (0, 0, 1, 0))
 
 
 def _causal_mask(states: Tensor) -> Tensor:

@@ -24,6 +24,8 @@ class Texts(NamedTuple):
 
 def padded(rows: Sequence[Sequence[int]], *, pad: int, limit: int) -> Tokens:
     """Pad rows of ids to one length. A row beyond the limit is cut, and keeps its end token."""
+    if not rows:
+        return Tokens(torch.empty(0, 0, dtype=torch.long), torch.empty(0, 0, dtype=torch.bool))
     ids = [torch.tensor([*row[:-1][: limit - 1], row[-1]]) for row in rows]
     mask = [torch.ones_like(row, dtype=torch.bool) for row in ids]
     return Tokens(stack_padded(ids, pad), stack_padded(mask))

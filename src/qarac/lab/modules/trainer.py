@@ -1,5 +1,7 @@
 """The trainer model: QE, AE and D, with the four objectives that each step trains together."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import torch
@@ -28,15 +30,48 @@ class TrainerBatch(NamedTuple):
     agreement: Tensor
 
 
-class Outputs(NamedTuple):
-    """The four outputs, then the two vectors whose difference is the second."""
+@dataclass
+class Outputs:
+    """The four outputs for a batch, and the vectors that they compare. Each is computed at need."""
 
-    encode_decode: Tensor
-    question_answering: Tensor
-    reasoning: Tensor
-    consistency: Tensor
-    question: Tensor
-    answer: Tensor
+    encoders: Encoders
+    decoder: Decoder
+    batch: TrainerBatch
+
+    @cached_property
+    def encode_decode(self) -> Tensor:
+        sentence = self.batch.sentence
+        logits: Tensor = self.decoder(self.encoders.answer(sentence), sentence.written.ids[:, :-1])
+        return logits
+
+    @cached_property
+    def question_answering(self) -> Tensor:
+        return self.question - self.answer
+
+    @cached_property
+    def reasoning(self) -> Tensor:
+        total = self.encoders.answer(self.batch.premise0) + self.encoders.answer(
+            self.batch.premise1
+        )
+        logits: Tensor = self.decoder(total, self.batch.conclusion.ids[:, :-1])
+        return logits
+
+    @cached_property
+    def consistency(self) -> Tensor:
+        return cosine_similarity(*self.stances)
+
+    @cached_property
+    def question(self) -> Tensor:
+        return self.encoders.question_topic(self.batch.question)
+
+    @cached_property
+    def answer(self) -> Tensor:
+        return self.encoders.answer_topic(self.batch.answer)
+
+    @cached_property
+    def stances(self) -> tuple[Tensor, Tensor]:
+        stance = self.encoders.answer_stance
+        return stance(self.batch.statement0), stance(self.batch.statement1)
 
 
 class TrainerModel(nn.Module):
@@ -58,29 +93,24 @@ class TrainerModel(nn.Module):
         self.decoder = Decoder(weights=weights, shape=shape, wording=wording)
 
     def outputs(self, batch: TrainerBatch) -> Outputs:
-        ae, stance, d = self.encoders.answer, self.encoders.answer_stance, self.decoder
-        question = self.encoders.question_topic(batch.question)
-        answer = self.encoders.answer_topic(batch.answer)
-        return Outputs(
-            encode_decode=d(ae(batch.sentence), batch.sentence.written.ids[:, :-1]),
-            question_answering=question - answer,
-            reasoning=d(ae(batch.premise0) + ae(batch.premise1), batch.conclusion.ids[:, :-1]),
-            consistency=cosine_similarity(stance(batch.statement0), stance(batch.statement1)),
-            question=question,
-            answer=answer,
-        )
+        return Outputs(self.encoders, self.decoder, batch)
 
     def forward(self, batch: TrainerBatch) -> dict[str, Tensor]:
         return losses(self.outputs(batch), batch)
 
 
 def losses(outputs: Outputs, batch: TrainerBatch) -> dict[str, Tensor]:
-    return {
-        "encode_decode": _next_token_loss(outputs.encode_decode, batch.sentence.written),
-        "question_answering": outputs.question_answering.square().sum(dim=1).mean(),
-        "reasoning": _next_token_loss(outputs.reasoning, batch.conclusion),
-        "consistency": (outputs.consistency - batch.agreement).square().mean(),
-    }
+    """Compute the loss of each objective that the batch has rows for."""
+    found = {}
+    if len(batch.sentence.read.ids):
+        found["encode_decode"] = _next_token_loss(outputs.encode_decode, batch.sentence.written)
+    if len(batch.question.ids):
+        found["question_answering"] = outputs.question_answering.square().sum(dim=1).mean()
+    if len(batch.conclusion.ids):
+        found["reasoning"] = _next_token_loss(outputs.reasoning, batch.conclusion)
+    if len(batch.agreement):
+        found["consistency"] = (outputs.consistency - batch.agreement).square().mean()
+    return found
 
 
 def _next_token_loss(logits: Tensor, target: Tokens) -> Tensor:

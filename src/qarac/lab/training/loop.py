@@ -1,6 +1,7 @@
 """The one training loop. It runs on a CPU, on a GPU, and in several processes under `accelerate launch`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
@@ -29,7 +30,8 @@ def fit(
             layer.p = recipe.dropout_rate
     adam = _optimizer(module, recipe)
     history = folder.resume(module, adam)
-    model, optimizer = accelerator.prepare(module, adam)
+    with _holding_still(adam):
+        model, optimizer = accelerator.prepare(module, adam)
 
     has_dropout = recipe.dropout or recipe.dropout_rate > 0
     weights = {name: weight for name, weight in recipe.losses.items() if weight}
@@ -39,7 +41,8 @@ def fit(
         draw = Draw(split, recipe.seed, number)
         torch.manual_seed(draw.random.getrandbits(63))
         batch = send_to_device(task.batch(draw), accelerator.device)
-        values: dict[str, Tensor] = model.train(split == "train" and has_dropout)(*batch)
+        with _holding_still(adam):
+            values: dict[str, Tensor] = model.train(split == "train" and has_dropout)(*batch)
         if unknown := set(weights) - set(values):
             raise InputError(f"This task has no loss {unknown.pop()}. It has: {', '.join(values)}")
         return values
@@ -83,6 +86,18 @@ def fit(
         folder.save_model(module)
     accelerator.wait_for_everyone()
     return history
+
+
+@contextmanager
+def _holding_still(optimizer: torch.optim.Optimizer) -> Iterator[None]:
+    """Take no gradient for the parameters whose rate is 0. They stay trainable, and so are saved."""
+    groups = (group for group in optimizer.param_groups if not group["multiple"])
+    held = nn.ParameterList(parameter for group in groups for parameter in group["params"])
+    held.requires_grad_(False)
+    try:
+        yield
+    finally:
+        held.requires_grad_(True)
 
 
 def _optimizer(module: nn.Module, recipe: Recipe) -> torch.optim.AdamW:

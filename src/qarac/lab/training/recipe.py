@@ -1,7 +1,7 @@
 """A recipe: everything that decides what a training run does, as a TOML file."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_type_hints
@@ -31,9 +31,10 @@ class Recipe:
         warmup: The share of the steps in which the rate rises. It then falls to zero.
         report_every: Steps between dev scores and checkpoints.
         int8: The matrices whose names start with one of these are saved in 8 bits, not 16.
-        then: Changes for a second stage, which starts from the first one's weights. Its `length` is
-            a multiple of `steps`, and its tables are merged into the first stage's. If it `needs`
-            a set that the data doesn't give, it is left out.
+        start: The name or folder of a trained model of the same shape, whose weights to start from.
+        then: Changes for a later stage, or a list of them. Each starts from the weights before it. Its
+            `length` is a multiple of `steps`, and its tables are merged into the first stage's. If it
+            `needs` a set that the data doesn't give, it is left out.
     """
 
     task: str
@@ -53,23 +54,27 @@ class Recipe:
     report_every: PositiveInt = 200
     dev_batches: PositiveInt = 8
     int8: list[str] = field(default_factory=list)
-    then: dict[str, Any] = field(default_factory=dict)
+    start: str = ""
+    then: dict[str, Any] | list[dict[str, Any]] = field(default_factory=dict)
 
-    def stages(self) -> list["Recipe"]:
-        """Split this recipe into one recipe for each stage."""
+    def stages(self, has: Callable[[str], bool] = lambda corpus: True) -> list["Recipe"]:
+        """Split this recipe into one recipe for each stage, given which sets the data `has`."""
         first = replace(self, then={})
-        if not self.then:
-            return [first]
-        changes, values = dict(self.then), asdict(first)
+        tables = filter(None, self.then if isinstance(self.then, list) else [self.then])
+        wanted = [table for table in tables if "needs" not in table or has(table["needs"])]
+        return [first, *(first._changed(table, number) for number, table in enumerate(wanted, 1))]
+
+    def _changed(self, table: dict[str, Any], number: int) -> "Recipe":
+        changes, values = dict(table), asdict(self)
         length, _ = changes.pop("length", 1), changes.pop("needs", None)
         if not isinstance(length, int | float) or changes.keys() & {"task", "sources", "model"}:
             raise InputError("[then] has a number as its length, and keeps task, sources and model")
         values["steps"] = max(1, round(self.steps * length))
-        values["seed"] += 1
+        values["seed"] += number
         for name, change in changes.items():
             is_table = isinstance(values.get(name), dict) and isinstance(change, dict)
             values[name] = values[name] | change if is_table else change
-        return [first, checked(Recipe, values, "[then]")]
+        return checked(Recipe, values, "[then]")
 
     def rate_at(self, step: int) -> float:
         """Return the learning rate for a step, counting from 0."""

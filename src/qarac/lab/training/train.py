@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -11,6 +12,7 @@ from qarac.aliases import StrPath
 from qarac.errors import InputError
 from qarac.inference.encoder.model import ALIASES
 from qarac.inference.runtime.checkpoint import Checkpoint
+from qarac.inference.runtime.trained import Trained, locate
 from qarac.lab import datasets
 from qarac.lab.modules.base import load_model
 from qarac.lab.training.loop import Observer, fit
@@ -53,7 +55,7 @@ def train(
 ) -> list[Scores]:
     """Run a recipe, or resume it if `output` holds its checkpoint.
 
-    The first of two stages is kept in `output/first-stage`, and the last one's scores are returned.
+    Earlier stages are kept in `output/first-stage`, `stage-2` and so on. The last one's scores are returned.
 
     Args:
         recipe: A recipe, the name of a built-in one, or the path of a TOML file.
@@ -79,31 +81,35 @@ def train(
             if not datasets.is_prepared(folder):
                 datasets.prepare(Path(data), folder, recipe.sources)
 
-    first, *later = recipe.stages()
-    if "needs" in recipe.then and not datasets.has(folder, recipe.then["needs"]):
-        later = []
+    *earlier, last = recipe.stages(partial(datasets.has, folder))
 
-    def run(stage: Recipe, place: Path, start_from: Path | None = None) -> list[Scores]:
+    def run(stage: Recipe, place: Path, start: Path | None, before: int) -> list[Scores]:
         torch.manual_seed(stage.seed)
         with accelerator.main_process_first():
             sets = Path(output) / "counterfactual"
             if stage.counterfactual and accelerator.is_main_process:
                 datasets.with_counterfactuals(folder, sets)
         task = TASKS[stage.task](stage, sets if stage.counterfactual else folder)
-        if start_from:
-            load_model(start_from, task.module)
-        before = first.steps if start_from else 0
+        if start:
+            load_model(start, task.module)
         return fit(
             accelerator, task, stage, place, lambda step, *rest: observe(before + step, *rest)
         )
 
-    if not later:
-        return run(first, Path(output))
-    earlier = Path(output) / "first-stage"
-    RunFolder(Path(output), later[0]).refuse_if_finished()
-    if not RunFolder(earlier, first).is_finished():
-        run(first, earlier)
-    return run(later[0], Path(output), earlier)
+    RunFolder(Path(output), last).refuse_if_finished()
+    start, before = _folder_of(recipe.start, recipe.task) if recipe.start else None, 0
+    for number, stage in enumerate(earlier, 1):
+        place = Path(output) / ("first-stage" if number == 1 else f"stage-{number}")
+        if not RunFolder(place, stage).is_finished():
+            run(stage, place, start, before)
+        start, before = place, before + stage.steps
+    return run(last, Path(output), start, before)
+
+
+def _folder_of(name: str, task: str) -> Path:
+    if not isinstance(source := locate(name, task), Trained):
+        raise InputError(f"A recipe's start must be a model from `qarac train`, and {name} is not")
+    return source.folder
 
 
 def is_main_process() -> bool:

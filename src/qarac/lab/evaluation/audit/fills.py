@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from qarac.inference.masked import MaskedModel
-from qarac.lab.datasets.genders import PEOPLE
+from qarac.inference.resolver.genders import PEOPLE
 from qarac.lab.evaluation.audit.measures import Measure, resampled
 from qarac.lab.evaluation.bench import Bench
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from qarac.inference.encoder.geometry import unit
+from qarac.inference.resolver.genders import swapped
 from qarac.inference.runtime.checkpoint import Floats
-from qarac.lab.datasets.genders import swapped
 from qarac.lab.evaluation.audit.measures import Measure, pearson, resampled
 from qarac.lab.evaluation.audit.winogender import women
 from qarac.lab.evaluation.bench import Bench

@@ -1,41 +1,57 @@
 """Batches for the four QARAC objectives."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import torch
-from pydantic import PositiveInt
+from pydantic import NonNegativeInt, PositiveInt
 
 from qarac.inference.encoder.architecture import Architecture
 from qarac.inference.encoder.spelling import Spelling
 from qarac.inference.runtime.checkpoint import Checkpoint
+from qarac.inference.runtime.trained import locate
 from qarac.lab import datasets
-from qarac.lab.datasets.rows import AGREEMENT, Inference, Pair, Question, Row, Sentence
+from qarac.lab.datasets.rows import (
+    AGREEMENT,
+    Counterparts,
+    Inference,
+    Pair,
+    Question,
+    Row,
+    Sentence,
+)
 from qarac.lab.modules.corrected import CORRECTIONS, CorrectedTrainerModel, Extras
 from qarac.lab.modules.tokens import Texts, Tokens, padded
 from qarac.lab.modules.trainer import TrainerBatch, TrainerModel
 from qarac.lab.training.recipe import Recipe, checked
 from qarac.lab.training.tasks.protocol import Draw
 
+_FILLER = "Nothing is known."  # The distractor of a batch whose questions have none.
+
 
 @dataclass(frozen=True, kw_only=True)
 class QaracBatchSizes:
     """Rows in a batch, for each process. Texts are cut to `max_tokens`, and paragraphs to twice that.
 
+    An objective with no rows is left out.
+
     Attributes:
         distractors: Wrong sentences for each question, for the ranking loss.
         paragraphs: Whole paragraphs, for the anchor loss.
+        counterparts: Sentences with their masculine and feminine forms, for the parity loss.
     """
 
-    sentences: PositiveInt
-    questions: PositiveInt
-    reasoning: PositiveInt
-    consistency: PositiveInt
+    sentences: NonNegativeInt
+    questions: NonNegativeInt
+    reasoning: NonNegativeInt
+    consistency: NonNegativeInt
     distractors: PositiveInt = 1
     paragraphs: PositiveInt = 1
+    counterparts: NonNegativeInt = 0
     max_tokens: PositiveInt = 64
 
 
@@ -43,9 +59,10 @@ class QaracTask:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         shape = checked(Architecture, recipe.model, "[model]")
         self._sizes = checked(QaracBatchSizes, recipe.batch, "[batch]")
+        kinds = Sentence, Question, Inference, Pair, *[Counterparts][: self._sizes.counterparts]
         self._rows: dict[tuple[type[Row], str], list[Row]] = {
             (kind, split): datasets.load(folder, kind, split)
-            for kind in (Sentence, Question, Inference, Pair)
+            for kind in kinds
             for split in ("train", "dev")
         }
 
@@ -56,8 +73,12 @@ class QaracTask:
         self._write = cache(lambda text: spelling.tokens(text)[0])
         self._pad, self._longest = weights.config["pad_token_id"], weights.max_tokens
         self._corrected = any(name in recipe.losses for name in CORRECTIONS)
-        trainer = CorrectedTrainerModel if self._corrected else TrainerModel
-        self.module = trainer(weights=weights, shape=shape)
+        anchor = locate(recipe.start, "qarac").load() if recipe.start else None
+        self.module = (
+            CorrectedTrainerModel(weights=weights, shape=shape, anchor=anchor)
+            if self._corrected
+            else TrainerModel(weights=weights, shape=shape)
+        )
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         sizes = self._sizes
@@ -92,9 +113,13 @@ class QaracTask:
             for text in draw.random.sample(row.others, min(len(row.others), sizes.distractors))
         ]
         answers = {row.answer for row in questions}
-        distractors = [text for text in near if text not in answers] or [sentences[0].text]
+        distractors = [text for text in near if text not in answers] or [_FILLER]
         paragraphs = (" ".join([row.answer, *row.others]) for row in questions[: sizes.paragraphs])
         extras = Extras(self._tokens(distractors), self._tokens(paragraphs, 2 * sizes.max_tokens))
+        if sizes.counterparts:
+            rows = draw.rows(self._rows[Counterparts, draw.split], sizes.counterparts)
+            forms = chain(*zip(*map(astuple, rows), strict=True))
+            extras = extras._replace(counterparts=self._tokens(forms))
         return batch, extras
 
     def _tokens(self, texts: Iterable[str], limit: int | None = None) -> Tokens:
