@@ -14,8 +14,10 @@ from qarac.lab.modules.pooling import GlobalAttentionPooling
 from qarac.lab.modules.tokens import Tokens
 from qarac.lab.modules.trainer import Outputs, TrainerBatch, TrainerModel, losses
 
-CORRECTIONS = ("ranking", "anchor", "ordinal", "grading", "denial")
-CORRECTIONS += ("sharpening", "negation", "independence", "parity", "distinction")
+CORRECTIONS = (
+    *("ranking", "anchor", "parity", "distinction"),
+    *("ordinal", "grading", "sharpening", "denial", "negation", "independence"),
+)
 
 _RANKING_SCALE = 20.0
 _ORDINAL_SCALE, _SHARP_SCALE = 5.0, 16.0
