@@ -176,7 +176,14 @@ def test_a_log_that_has_only_grown_is_still_quoted(index, docs, write):
     assert quotes(index) == []
 
 
-def test_so_is_a_log_that_grows_while_it_is_indexed(index, docs, write, monkeypatch):
+def test_a_spreadsheet_that_has_grown_gives_no_old_total(index, docs, write):
+    write("a.csv", rows := "Name,Hours\nAda,3\nBob,4\n")
+    index.add(docs)
+    write("a.csv", f"{rows}Cy,5\n")
+    assert index.ask("What is the total of Hours?").text is None
+
+
+def test_a_log_is_quoted_too_if_it_grows_while_it_is_indexed(index, docs, write, monkeypatch):
     def survey_and_append(*arguments, **options):
         yield from survey(*arguments, **options)
         with log.open("a") as stream:

@@ -16,7 +16,8 @@ from qarac.errors import InputError
 from qarac.store.records import File, Root, by_digest
 
 _HIDDEN = (".", "~$")  # Office keeps a "~$" file beside each open document.
-_APPENDABLE = (".csv", ".jsonl", ".log", ".markdown", ".mbox", ".md", ".ndjson", ".tsv", ".txt")
+# A spreadsheet that has grown is not among these, since its old totals would be wrong.
+_APPENDABLE = (".jsonl", ".log", ".markdown", ".mbox", ".md", ".ndjson", ".txt")
 _CHUNK_BYTES = 1 << 20
 UNLISTED = "the folder can't be listed"
 

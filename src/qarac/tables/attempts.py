@@ -74,7 +74,11 @@ class Attempt:
         if not reading or (computed.text is None and computed.notices):
             return computed
         if computed.working and computed.working.values == reading.values:
-            return replace(computed, confidence=max(computed.confidence, reading.probability))
+            confidence = max(computed.confidence, reading.probability)
+            if not (self._links.frame.table.headers[0] or computed.notices):
+                # A program can only call such rows' names "column 1".
+                computed = replace(computed, working=self._as_answer(store, reading).working)
+            return replace(computed, confidence=confidence)
         rival = computed.confidence
         if reading.deferral < _MIN_DEFERRAL and rival < _MIN_UNINVITED:
             computed, rival = (
@@ -84,6 +88,9 @@ class Attempt:
         least = min(THRESHOLD, rival) if min_confidence == 0 else min_confidence or THRESHOLD
         if reading.probability < least:
             return computed
+        return self._as_answer(store, reading)
+
+    def _as_answer(self, store: Store, reading: Reading) -> Answer:
         select = partial(followups.pack, self.lead.outline)
         cited = partial(cite, store, self.lead)
         return reading_as_answer(self._typed, self._links.frame, reading, cited, select)
