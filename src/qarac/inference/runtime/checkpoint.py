@@ -140,9 +140,7 @@ class Checkpoint:
     def _download(self) -> Path:
         try:
             return hub.download(self._repository, self._revision, self._files)
-        except (
-            Exception
-        ) as error:  # The hub's client raises its HTTP library's errors as they come.
+        except Exception as error:  # The hub's client passes on its HTTP library's errors.
             kind = QaracError if self._repository in REVISIONS else InputError
             raise kind(
                 f"The model {self._repository} is not here and could not be downloaded: "

@@ -16,7 +16,7 @@ from qarac.lab.modules.trainer import Outputs, TrainerBatch, TrainerModel, losse
 
 CORRECTIONS = (
     *("ranking", "anchor", "parity", "distinction"),
-    *("ordinal", "grading", "sharpening", "denial", "negation", "independence"),
+    *("ordinal", "grading", "sharpening", "denial", "negation"),
 )
 
 _RANKING_SCALE = 20.0
@@ -52,7 +52,6 @@ class CorrectedTrainerModel(TrainerModel):
     | sharpening   | The same again, but content once a cosine is a little past its threshold       |
     | denial       | The cosine of a contradiction is low, however far past its threshold           |
     | negation     | That cosine is −1 where the contradiction only adds words, such as "not"       |
-    | independence | The cosine of statements from different rows is 0                              |
     """
 
     def __init__(
@@ -109,7 +108,7 @@ class CorrectedTrainerModel(TrainerModel):
 
 
 def _stance_losses(outputs: Outputs, batch: TrainerBatch) -> dict[str, Tensor]:
-    cosine, agreement, (first, second) = outputs.consistency, batch.agreement, outputs.stances
+    cosine, agreement = outputs.consistency, batch.agreement
     low, high = _ON_ONE_SUBJECT
     predicted = (cosine > high).int() - (cosine < low).int()
     is_negation = (agreement < 0) & _is_within(batch.statement0, batch.statement1)
@@ -119,7 +118,6 @@ def _stance_losses(outputs: Outputs, batch: TrainerBatch) -> dict[str, Tensor]:
         "sharpening": _ordinal(cosine, agreement, low, high, _SHARP_SCALE),
         "denial": ((1 + cosine) * (agreement < 0)).mean(),
         "negation": ((1 + cosine).square() * is_negation).mean(),
-        "independence": cosine_similarity(first, second.roll(1, 0)).square().mean(),
         "consistency_accuracy": (predicted == agreement).float().mean(),
     }
 

@@ -32,7 +32,7 @@ class TrainerBatch(NamedTuple):
 
 @dataclass
 class Outputs:
-    """The four outputs for a batch, and the vectors that they compare. Each is computed at need."""
+    """The four outputs for a batch, and the two topics that one compares. Each is computed at need."""
 
     encoders: Encoders
     decoder: Decoder
@@ -50,15 +50,15 @@ class Outputs:
 
     @cached_property
     def reasoning(self) -> Tensor:
-        total = self.encoders.answer(self.batch.premise0) + self.encoders.answer(
-            self.batch.premise1
-        )
+        ae = self.encoders.answer
+        total = ae(self.batch.premise0) + ae(self.batch.premise1)
         logits: Tensor = self.decoder(total, self.batch.conclusion.ids[:, :-1])
         return logits
 
     @cached_property
     def consistency(self) -> Tensor:
-        return cosine_similarity(*self.stances)
+        stance = self.encoders.answer_stance
+        return cosine_similarity(stance(self.batch.statement0), stance(self.batch.statement1))
 
     @cached_property
     def question(self) -> Tensor:
@@ -67,11 +67,6 @@ class Outputs:
     @cached_property
     def answer(self) -> Tensor:
         return self.encoders.answer_topic(self.batch.answer)
-
-    @cached_property
-    def stances(self) -> tuple[Tensor, Tensor]:
-        stance = self.encoders.answer_stance
-        return stance(self.batch.statement0), stance(self.batch.statement1)
 
 
 class TrainerModel(nn.Module):

@@ -99,7 +99,7 @@ class RunFolder:
         self._replace(TENSORS, lambda path: path.write_bytes(save(tensors)))
         text = json.dumps(manifest, indent=2) + "\n"
         self._replace(MANIFEST, lambda path: path.write_text(text, "utf-8"))
-        self._checkpoint.unlink()
+        self._checkpoint.unlink(missing_ok=True)  # A run that was stopped early may have none.
 
     def _occupied(self, reason: str) -> InputError:
         return InputError(f"{self.path} {reason}. Choose another output folder.")

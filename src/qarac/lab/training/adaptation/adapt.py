@@ -2,7 +2,6 @@
 
 import math
 import shutil
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -108,9 +107,8 @@ def _encoding_seconds(model: Model, snapshot: Snapshot) -> float:
     """Estimate from a sample how long it takes to encode every passage again."""
     texts = list(snapshot.texts)
     sample = texts[:: len(texts) // _ENCODING_BATCH + 1]
-    encode = partial(model.encode_answers, part="topic")
-    encode(sample[:2])
-    return timed(partial(encode, sample))[1] * snapshot.total / len(sample)
+    model.embed_texts(sample[:2])
+    return timed(partial(model.embed_texts, sample))[1] * snapshot.total / len(sample)
 
 
 @dataclass
@@ -178,8 +176,7 @@ class _Run:
         try:
             fit(Accelerator(), task, recipe, folder, observe)
         except OutOfTimeError:
-            with suppress(FileNotFoundError):  # There may be no checkpoint to delete yet.
-                RunFolder(folder, recipe).save_model(task.module)
+            RunFolder(folder, recipe).save_model(task.module)
 
     def judge(self, tuned: Model, written: list[Written]) -> Adaptation:
         """Score both encoders on the held-out questions, and adopt the tuned one if it is better."""
