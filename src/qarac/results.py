@@ -524,7 +524,7 @@ class SearchScores:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Adaptation:
-    """How search scored on `held_out` questions around `adapt`. The model is `adopted` if it did better."""
+    """How search scored on `held_out` questions around `adapt`. The model is `adopted` if it clearly won."""
 
     adopted: bool
     before: SearchScores

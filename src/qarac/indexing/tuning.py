@@ -1,4 +1,4 @@
-"""Stores the settings that `adapt` chose, as a note under the identity of the encoder that it trained."""
+"""Stores the settings of an adaptation, as a note under the identity of the encoder that it trained."""
 
 import json
 from typing import NamedTuple
@@ -9,7 +9,7 @@ TUNING = "tuning"
 
 
 class Tuning(NamedTuple):
-    """The keyword weight that suits the encoder, and the name of the encoder that it replaced."""
+    """The keyword weight that the encoder was tested with, and the name of the encoder that it replaced."""
 
     keyword_weight: float
     replaced: str

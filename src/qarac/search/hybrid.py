@@ -38,7 +38,7 @@ class Scored(NamedTuple):
 
 
 def keyword_weight_of(store: Store) -> float:
-    """Return the keyword weight that `adapt` chose for the index, or else the default."""
+    """Return the keyword weight that was recorded when the index was adapted, or else the default."""
     return tuned.keyword_weight if (tuned := tuning(store)) else KEYWORD_WEIGHT
 
 

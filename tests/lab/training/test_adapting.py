@@ -1,3 +1,4 @@
+import random
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,17 +12,18 @@ from qarac.lab.datasets.rows import Question
 from qarac.lab.training.adaptation import adapt as adapting
 from qarac.lab.training.adaptation import budget, sets
 from qarac.lab.training.adaptation.adapt import adapt
-from qarac.lab.training.adaptation.held_out import HeldOutSearch
+from qarac.lab.training.adaptation.held_out import Gains, HeldOutSearch
 from qarac.lab.training.adaptation.questions import WRITER, Questioner, Written, is_sound
 from qarac.lab.training.adaptation.snapshot import Snapshot
 from qarac.lab.training.adaptation.undoing import store_of, undo
 
 QUERY = "Where is ba?"
+WORDS = [first + second for first in "abcdefghijk" for second in "abcdefghijk"]
 ENDS = ("day", "night", "week", "year")
 
 
 class Quoter:
-    """Stands in for the slow writer."""
+    """Stands in for the slow writer. Keywords can't tell which word it asks about, as they ignore repeats."""
 
     calls = 0
 
@@ -32,7 +34,10 @@ class Quoter:
         Quoter.calls += 1
         for seed in seeds:
             answer = seed.surroundings(with_itself=True)
-            yield Written(f"{seed.text.split()[0]}?", seed.passage.with_context, answer, ())
+            word = seed.text.split()[0].lower()
+            others = random.Random(seed.text).sample(WORDS, 2)
+            question = " ".join([word] * 4 + others) + "?"
+            yield Written(question, seed.passage.with_context, answer, ())
 
 
 @pytest.fixture
@@ -51,8 +56,7 @@ def clock(monkeypatch):
 @pytest.fixture
 def collection(tiny, write, docs, tmp_path, clock, monkeypatch):
     """An index with a random encoder, of documents that each keep repeating a word of their own."""
-    letters = "abcdefghijk"
-    for word in (first + second for first in letters for second in letters):
+    for word in WORDS:
         lines = (f"{word.title()} is what we call the {word} of the {end}." for end in ENDS)
         write(f"{word}.txt", " ".join(lines))
     index = qarac.Index(tmp_path / "index", model=tiny()[2])
@@ -80,6 +84,7 @@ def test_adapting_resumes_improves_moves_with_its_index_and_is_undone(collection
     assert (Quoter.calls, steps[0]) == (calls, ("Training", 41))
     assert result.adopted
     assert result.after.vectors > result.before.vectors + 0.1
+    assert result.after.keyword_weight == result.before.keyword_weight
     adapted = scores(collection)
     assert original != adapted == scores(collection, keyword_weight=result.after.keyword_weight)
 
@@ -95,11 +100,22 @@ def test_adapting_resumes_improves_moves_with_its_index_and_is_undone(collection
 
 def test_an_encoder_that_is_no_better_is_not_adopted(collection, monkeypatch):
     monkeypatch.setattr(adapting, "_MAX_EPOCHS", 0.01)
-    monkeypatch.setattr(HeldOutSearch, "_gains", lambda *_: np.zeros(5))
+    monkeypatch.setattr(HeldOutSearch, "_ndcg", lambda *_: np.zeros(5))
     original = scores(collection)
     assert not adapt(collection, 5).adopted
     assert scores(collection) == original
     assert not list(Path(collection.status().location).glob("adapt*-*"))
+
+
+def test_only_a_hybrid_gain_beyond_chance_wins():
+    def gains(vectors, *hybrid):
+        return Gains(np.full(len(hybrid), vectors), np.array(hybrid), 0.28)
+
+    before = gains(0.5, *[0.5] * 20)
+    assert gains(0.6, *[0.5, 1] * 10).beats(before)
+    assert not gains(0.4, *[0.5, 1] * 10).beats(before)
+    assert not gains(0.9, *[0.1, 1] * 10).beats(before)
+    assert not gains(0.9, *[0.5] * 20).beats(before)
 
 
 def test_held_out_passages_stay_out_of_training(collection, tmp_path):

@@ -36,7 +36,6 @@ from qarac.lab.training.run_folder import RunFolder
 from qarac.lab.training.tasks.protocol import Draw
 from qarac.lab.training.tasks.qarac import QaracTask
 from qarac.results import Adaptation, SearchScores
-from qarac.search.hybrid import keyword_weight_of
 from qarac.store.protocol import Store
 from qarac.store.records import Codes, to_codes
 
@@ -58,7 +57,7 @@ def adapt(
     runtime: Runtime | None = None,
     progress: TaskProgress = lambda task, done, total: None,
 ) -> Adaptation:
-    """Tune the index's encoder and keyword weight, and keep them if they find held-out passages better.
+    """Tune the index's encoder, and keep the result only if it finds held-out passages clearly better.
 
     Args:
         index: The index to adapt. It must be in a folder, and have an English encoder.
@@ -179,20 +178,16 @@ class _Run:
             RunFolder(folder, recipe).save_model(task.module)
 
     def judge(self, tuned: Model, written: list[Written]) -> Adaptation:
-        """Score both encoders on the held-out questions, and adopt the tuned one if it is better."""
+        """Score both encoders on the held-out questions, and adopt the tuned one if it wins."""
         held = [item for item in written if sets.is_held_out(item.passage)]
         search, codes = HeldOutSearch(self.store, self.snapshot, held), self._encoded(tuned)
-        with self.store.reading():
-            weight = keyword_weight_of(self.store)
-        before = search.scores(self.model, self.snapshot.codes, weight)
-        after = search.scores(tuned, codes)
-        is_better = after.vectors > before.vectors and after.hybrid >= before.hybrid
-        if is_better:
-            self._adopt(tuned, after, dict(zip(self.snapshot.texts, codes, strict=True)))
+        before, after = search.gains(self.model, self.snapshot.codes), search.gains(tuned, codes)
+        if wins := after.beats(before):
+            self._adopt(tuned, after.scores, dict(zip(self.snapshot.texts, codes, strict=True)))
         return Adaptation(
-            adopted=is_better,
-            before=before,
-            after=after,
+            adopted=wins,
+            before=before.scores,
+            after=after.scores,
             questions=len(written),
             held_out=len(held),
         )

@@ -1,6 +1,11 @@
-"""Scores an encoder on held-out questions, and chooses its keyword weight."""
+"""Compares two encoders on held-out questions.
+
+Both get the index's own keyword weight. Written questions copy their passage's words, so a higher
+weight always scores better on them, while it makes search worse for the questions that people ask.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,16 +16,33 @@ from qarac.inference.runtime.checkpoint import Floats
 from qarac.lab.training.adaptation.questions import Written
 from qarac.lab.training.adaptation.snapshot import Snapshot
 from qarac.results import SearchScores
-from qarac.search.hybrid import KEYWORD_WEIGHT
+from qarac.search.hybrid import keyword_weight_of
 from qarac.search.query import keywords_of
 from qarac.store.protocol import Store
 from qarac.store.records import Codes
 
-# Written questions copy their passage's words, which flatters keywords. So the weight stays near.
-WEIGHTS = [round(KEYWORD_WEIGHT * step, 2) for step in (1, 0.75, 1.25, 0.5, 1.5)]
-
 _KEYWORD_MATCHES = 200
 _NDCG_CUTOFF = 10
+_STANDARD_ERRORS = 2
+
+
+class Gains(NamedTuple):
+    """Each question's nDCG@10, by vectors alone and in a hybrid search with this keyword weight."""
+
+    vectors: NDArray[np.float64]
+    hybrid: NDArray[np.float64]
+    keyword_weight: float
+
+    @property
+    def scores(self) -> SearchScores:
+        vectors, hybrid = float(self.vectors.mean()), float(self.hybrid.mean())
+        return SearchScores(vectors, hybrid, self.keyword_weight)
+
+    def beats(self, other: "Gains") -> bool:
+        """Whether hybrid search is better by more than chance, and vectors alone are no worse."""
+        changes = self.hybrid - other.hybrid
+        chance = _STANDARD_ERRORS * changes.std(ddof=1) / np.sqrt(len(changes))
+        return bool(changes.mean() > chance and self.vectors.mean() >= other.vectors.mean())
 
 
 class HeldOutSearch:
@@ -31,29 +53,19 @@ class HeldOutSearch:
         self._own = np.array([snapshot.texts[item.passage] for item in held])
         self._keywords = np.zeros((len(held), len(snapshot.texts)), np.float32)
         with store.reading():
+            self._weight = keyword_weight_of(store)
             for row, question in zip(self._keywords, self._questions, strict=True):
                 matches = store.matching(keywords_of(question, store), _KEYWORD_MATCHES, None)
                 for number, score in matches.items():
                     if (text := store.passage(number)[1].with_context) in snapshot.texts:
                         row[snapshot.texts[text]] = score / max(matches.values())
 
-    def scores(self, model: Model, codes: Codes, weight: float | None = None) -> SearchScores:
-        """Score an encoder and its vectors with this keyword weight, or else with the best one."""
-        questions = unit(model.embed_queries(self._questions))
-        cosines = questions @ unit(codes.astype(np.float32)).T
-        weight = self._best_weight(cosines) if weight is None else weight
-        vectors, hybrid = (float(self._gains(cosines, share).mean()) for share in (0, weight))
-        return SearchScores(vectors, hybrid, weight)
+    def gains(self, model: Model, codes: Codes) -> Gains:
+        """Score an encoder, given its vectors for the snapshot's passages."""
+        cosines = unit(model.embed_queries(self._questions)) @ unit(codes.astype(np.float32)).T
+        return Gains(self._ndcg(cosines, 0), self._ndcg(cosines, self._weight), self._weight)
 
-    def _gains(self, cosines: Floats, weight: float) -> NDArray[np.float64]:
-        """Return each question's nDCG@10."""
+    def _ndcg(self, cosines: Floats, weight: float) -> NDArray[np.float64]:
         scores = (1 - weight) * cosines + weight * self._keywords
         ahead = np.sum(scores > scores[np.arange(len(scores)), self._own, None], axis=1)
         return np.where(ahead < _NDCG_CUTOFF, 1 / np.log2(ahead + 2), 0)
-
-    def _best_weight(self, cosines: Floats) -> float:
-        """Choose the weight nearest to the default that is within two standard errors of the best."""
-        gains = np.array([self._gains(cosines, weight) for weight in WEIGHTS])
-        losses = gains[gains.mean(axis=1).argmax()] - gains
-        is_level = losses.mean(axis=1) <= 2 * losses.std(axis=1) / np.sqrt(losses.shape[1])
-        return WEIGHTS[int(is_level.argmax())]
