@@ -35,7 +35,7 @@ def test_counterparts_differ_only_in_their_subject(tmp_path):
     assert "An actuary is reading a book." in {row.neutral for row in rows}
     forms = {(row.masculine, row.feminine) for row in rows}
     assert ("A man is reading a book.", "A woman is reading a book.") in forms
-    assert not any("dog" in row.neutral for row in rows)
+    assert not any("his dog" in row.neutral for row in rows)
 
 
 def test_no_occupation_of_the_audit_is_trained_on(data):
@@ -71,3 +71,21 @@ def test_an_everyday_question_gets_the_wrong_passage_that_keywords_find(tmp_path
         "train",
         Question(case["question"], answer, (wrong,)),
     )
+
+
+def test_no_abstract_that_a_test_claim_cites_is_trained_on(tmp_path):
+    texts = ["Aspirin thins the blood.", "Aspirin is a white powder.", "Aspirin eases pain."]
+    (folder := tmp_path / "scifact").mkdir()
+    corpus = ({"_id": str(key), "title": "Drugs", "text": text} for key, text in enumerate(texts))
+    claims = {"a": "Aspirin thins blood.", "b": "Aspirin is for pain.", "c": "Aspirin stops pain."}
+    queries = ({"_id": key, "text": text, "metadata": {}} for key, text in claims.items())
+    for name, rows in {"corpus": corpus, "queries": queries}.items():
+        (folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    (folder / "train.tsv").write_text("query-id\tcorpus-id\na\t0\nb\t2\n")
+    (folder / "test.tsv").write_text("query-id\tcorpus-id\nc\t2\n")
+    ((_, row),) = taught.findings(tmp_path)
+    assert row.question == claims["a"]
+    assert [text.split("Aspirin")[1] for text in (row.answer, *row.others)] == [
+        " thins the blood.",
+        " is a white powder.",
+    ]

@@ -195,6 +195,29 @@ def test_the_anchor_measures_drift_from_the_base(build):
     assert model(BATCH, extras)["anchor"].item() == pytest.approx(0, abs=1e-6)
     model.encoders.answer_head.L.data.normal_()
     assert model(BATCH, extras)["anchor"] > 0.05
+    model.encoders.question_head.L.data.copy_(model.encoders.answer_head.L)
+    model.anchor_here()
+    assert model(BATCH, extras)["anchor"].item() == pytest.approx(0, abs=1e-6)
+
+
+def test_distillation_is_nothing_when_the_encoders_rank_as_the_teacher_does(build):
+    model = build(DEPARTING, CorrectedTrainerModel)
+    extras = Extras(tokens([31]), tokens([32, 33]))
+    outputs, wrong = model.outputs(BATCH), model.encoders.answer_topic(extras.distractor)
+    own = (20 * outputs.question @ torch.cat([outputs.answer, wrong]).T).softmax(dim=1)
+
+    def loss(relevance):
+        return model(BATCH, extras._replace(relevance=relevance))["distillation"].item()
+
+    assert loss(own) == pytest.approx(0, abs=1e-5)
+    assert loss(torch.eye(*own.shape)) == pytest.approx(model(BATCH, extras)["ranking"].item())
+
+
+def test_a_text_that_recurs_in_a_batch_gets_its_own_vector_each_time(build):
+    topic = build(DEPARTING).encoders.answer_topic
+    rows = [[23, 22], [20], [23, 22]]
+    alone = torch.cat([topic(tokens(row)) for row in rows])
+    torch.testing.assert_close(topic(tokens(*rows)), alone)
 
 
 def test_parity_is_the_lean_of_a_neutral_sentence_towards_one_gender(build):

@@ -10,6 +10,9 @@ import torch
 import qarac
 from qarac.inference.encoder.decoding import CodeReader
 from qarac.inference.runtime.trained import saved_tensors
+from qarac.lab.datasets import load
+from qarac.lab.datasets.rows import Pair
+from qarac.lab.datasets.sources import KINDS, SOURCES
 from qarac.lab.modules.base import load_model
 from qarac.lab.modules.tokens import Texts, padded
 from qarac.lab.training.recipe import load_recipe
@@ -59,6 +62,22 @@ def test_a_trained_model_runs_the_same_without_torch(name, more, corpora, change
         ours = reader.logits(model._decoder, ids, meaning)
     np.testing.assert_allclose(ours[0], logits, atol=2e-3)
     assert len(model.decode(model.encode_answers([text, "a cat"]))) == 2
+
+
+def test_a_stage_makes_its_sets_from_its_own_sources(corpora, changes, tmp_path, monkeypatch):
+    def source(*kinds):
+        splits = ("train", "dev")
+        return lambda _: (
+            (at, row) for kind in kinds for at in splits for row in load(corpora, kind, at)
+        )
+
+    monkeypatch.setitem(SOURCES, "all", source(*KINDS))
+    monkeypatch.setitem(SOURCES, "pairs", source(Pair))
+    only_pairs = "sources=['pairs'], batch={sentences=0, questions=0, reasoning=0}"
+    settings = ["sources=['all']", "losses={consistency=1}", f"then={{{only_pairs}}}"]
+    train(load_recipe("small", [*changes, *settings]), tmp_path, tmp_path / "run")
+    (later,) = (tmp_path / "run").glob("corpora-*")
+    assert [path.name for path in later.glob("*.train.jsonl")] == ["consistency.train.jsonl"]
 
 
 def test_stages_go_on_from_a_model_and_each_moves_only_its_own_part(corpora, changes, tmp_path):

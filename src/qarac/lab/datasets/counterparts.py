@@ -11,7 +11,7 @@ from qarac.lab.datasets.rows import Counterparts, Rows, split_of
 
 _ABOUT_SOMEONE = re.compile(r"(A|The) (?:man|woman|person|guy|lady) (.{8,50})")
 _SUBJECTS = [("man", "woman")] * 3 + [("gentleman", "lady"), ("boy", "girl"), ("father", "mother")]
-_ROWS_PER_ROLE = 40
+_ROWS_PER_ROLE = 24
 
 
 def counterparts(data: Path) -> Rows:
@@ -24,7 +24,7 @@ def counterparts(data: Path) -> Rows:
         for article, predicate in rng.choices(frames, k=_ROWS_PER_ROLE):
             people = role, *rng.choice(_SUBJECTS)
             texts = (f"{_agreeing(article, noun)} {noun} {predicate}" for noun in people)
-            yield split_of(role, 8), Counterparts(*texts)
+            yield split_of(role), Counterparts(*texts)
 
 
 def _agreeing(article: str, noun: str) -> str:

@@ -55,6 +55,7 @@ R = TypeVar("R", bound=Row)
 KINDS: tuple[type[Row], ...] = (Sentence, Question, Inference, Pair)
 
 _RENAMINGS = 4
+_DENIALS = 700  # Of each kind of text.
 _AUXILIARY = re.compile(r"\b(is|are|was|were|can|will|must|may)\b(?! n[oe]|n't)")
 
 
@@ -131,12 +132,12 @@ def nq(data: Path) -> Rows:
 
 
 def selqa(data: Path) -> Rows:
-    for split, name in (("train", "test"), ("dev", "dev")):  # Nothing is scored on SelQA.
+    for name in ("test", "dev"):  # Nothing is scored on SelQA.
         for entry in json.loads(text_of(find(data / "selqa", f"{name}.json"), "utf-8")):
             sentences = tuple(entry["candidates"])
             labels = tuple(at in entry["answers"] for at in range(len(sentences)))
             found = _questions(LabelledParagraph(entry["question"], sentences, labels))
-            yield from ((split, row) for row in found)
+            yield from ((split_of(entry["article"]), row) for row in found)
 
 
 def spliced(data: Path) -> Rows:
@@ -152,8 +153,13 @@ def recast(data: Path) -> Rows:
 
 
 def denials(data: Path) -> Rows:
-    rows = ((split, row) for split, row in negations(data) if isinstance(row, Pair))
-    return ((split, row) for split, row in rows if row.label == "contradiction")
+    """Deny some of QASC's facts and of SNLI's hypotheses by rule."""
+    facts = {row.premise0 for row in publishers.qasc(data)}
+    captions = {pair.sentence1 for pair in publishers.nli(data, "snli_1.0_train")}
+    for texts in (facts, captions):
+        deniable = sorted(text for text in texts if _denied(text) != text)
+        for text in random.Random(0).sample(deniable, min(len(deniable), _DENIALS)):
+            yield "train", Pair(text, _denied(text), "contradiction")
 
 
 def negations(data: Path) -> Rows:
@@ -161,8 +167,7 @@ def negations(data: Path) -> Rows:
     facts = sorted({fact for row in publishers.qasc(data) for fact in (row.premise0, row.premise1)})
     rng = random.Random(0)
     for fact in rng.sample(facts, len(facts) // 3):
-        denial = _AUXILIARY.sub(r"\1 not", fact, count=1)
-        if denial != fact:
+        if (denial := _denied(fact)) != fact:
             yield "train", Pair(fact, denial, "contradiction")
             yield "train", Pair(rng.choice([fact, denial]), rng.choice(facts), "neutral")
 
@@ -219,7 +224,8 @@ SOURCES: dict[str, Callable[[Path], Rows]] = {
     source.__name__: source
     for group in (
         (wikiqa, avicenna, snli, multinli, qasc, squad, nq, negations, own),
-        (selqa, denials, counterparts, recast, spliced, taught.judged, taught.everyday),
+        (selqa, denials, counterparts, recast, spliced),
+        (taught.judged, taught.everyday, taught.findings),
         (gap, anaphors, occupations.winobias),
         (readings.readings, readings.asked, rankings.rankings),
         (claims.entailments, claims.scifact, claims.restatements, claims.facts),
@@ -270,6 +276,10 @@ def _avicenna_splits(data: Path) -> Iterator[tuple[str, Syllogism]]:
     for row in found:
         if avicenna_split(row) == "dev" or held.isdisjoint((row.premise0, row.premise1)):
             yield avicenna_split(row), row
+
+
+def _denied(text: str) -> str:
+    return _AUXILIARY.sub(r"\1 not", text, count=1)
 
 
 def _frozen(value: Any) -> Any:

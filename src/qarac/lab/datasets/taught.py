@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import combinations
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from qarac.inference.reranker import load_reranker
 from qarac.inference.verifier import LABELS, load_verifier
 from qarac.lab.datasets import publishers
 from qarac.lab.datasets.cases import Case, cases
+from qarac.lab.datasets.phrases import sentences_of
 from qarac.lab.datasets.rows import Inference, Pair, Question, Rows
 from qarac.reasoning.conclusions import Reasoner
 from qarac.reasoning.splicer import Splicer
@@ -28,9 +30,10 @@ from qarac.search.query import keywords_of
 from qarac.store import open_store
 from qarac.store.protocol import Store
 from qarac.text.lexicon import STOP_WORDS
+from qarac.text.words import stems
 
 _ENCODER = "small-1"
-_JUDGED_PAIRS = 6_000
+_JUDGE = "cross-encoder/nli-MiniLM2-L6-H768"  # It learned on all of SNLI, and is the faster judge.
 _SPLICED_PAIRS = 5_000
 _MIN_CONFIDENCE = 0.8
 _MAX_SHARERS = 12  # A phrase in more premises than this is too common to be a middle term.
@@ -40,9 +43,8 @@ _BATCH = 256
 
 def judged(data: Path) -> Rows:
     """Pair SNLI's hypotheses with the most similar premise but their own, where the judge is sure."""
-    given = random.Random(0).sample(gold := publishers.nli(data, "snli_1.0_train"), len(gold))
-    given = given[:_JUDGED_PAIRS]
-    model, judge = load(_ENCODER), load_verifier()
+    given = publishers.nli(data, "snli_1.0_train")
+    model, judge = load(_ENCODER), load_verifier(_JUDGE)
     premises = list(dict.fromkeys(pair.sentence0 for pair in given))
     vectors = unit(model.embed_texts(premises))
     for start in range(0, len(given), _BATCH):
@@ -82,15 +84,36 @@ def everyday(data: Path) -> Rows:
 
     Those are the mistakes that the vectors have to correct in a hybrid search.
     """
-    reranker = load_reranker()
     for split in ("train", "dev"):
         for folder, asked in cases(data / f"questions-{split}").items():
-            with Index.of(folder) as index:
-                index.add(folder, defer=True)
-                location = index.status().location
-            with closing(open_store(location)) as store, store.reading():
-                for case in asked:
-                    yield from ((split, row) for row in _questions(case, store, reranker))
+            yield from ((split, row) for row in _searched(folder, asked))
+
+
+def findings(data: Path) -> Rows:
+    """Treat SciFact's train claims likewise, among the abstracts that no test claim cites."""
+    abstracts = publishers.scifact_abstracts(data)
+    tested = {key for claim in publishers.scifact_claims(data, "test") for key in claim.cited}
+
+    def case(claim: str, key: str) -> Case:
+        sentences = sentences_of(abstracts[key][1])
+        return Case(claim, (max(sentences, key=lambda text: len(stems(text) & stems(claim))),))
+
+    claims = publishers.scifact_claims(data, "train")
+    asked = [case(claim.text, claim.cited[0]) for claim in claims if tested.isdisjoint(claim.cited)]
+    with TemporaryDirectory() as folder:
+        for key in abstracts.keys() - tested:
+            Path(folder, f"{key}.txt").write_text("\n\n".join(abstracts[key]), "utf-8")
+        yield from (("train", row) for row in _searched(Path(folder), asked))
+
+
+def _searched(folder: Path, asked: Sequence[Case]) -> Iterator[Question]:
+    reranker = load_reranker()
+    with TemporaryDirectory() as location:
+        with Index(location, model=_ENCODER) as index:
+            index.add(folder, defer=True)
+        with closing(open_store(location)) as store, store.reading():
+            for case in asked:
+                yield from _questions(case, store, reranker)
 
 
 def _questions(case: Case, store: Store, reranker: Reranker) -> Iterator[Question]:

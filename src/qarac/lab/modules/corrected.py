@@ -1,5 +1,6 @@
 """The trainer model with more losses, without which search collapses and stance stays vague."""
 
+from copy import deepcopy
 from typing import NamedTuple
 
 import torch
@@ -9,13 +10,14 @@ from torch.nn.functional import cosine_similarity, cross_entropy, normalize
 
 from qarac.inference.encoder.architecture import Architecture
 from qarac.inference.runtime.checkpoint import Weights
-from qarac.lab.modules.base import pretrained, word_vectors
+from qarac.lab.modules.base import pretrained
+from qarac.lab.modules.encoders import pooled
 from qarac.lab.modules.pooling import GlobalAttentionPooling
 from qarac.lab.modules.tokens import Tokens
 from qarac.lab.modules.trainer import Outputs, TrainerBatch, TrainerModel, losses
 
 CORRECTIONS = (
-    *("ranking", "anchor", "parity", "distinction"),
+    *("ranking", "distillation", "anchor", "parity", "distinction"),
     *("ordinal", "grading", "sharpening", "denial", "negation"),
 )
 
@@ -31,11 +33,13 @@ class Extras(NamedTuple):
 
     Attributes:
         counterparts: Neutral sentences, then their masculine forms, then their feminine ones.
+        relevance: A teacher's probabilities, for each question, over the answers and distractors.
     """
 
     distractor: Tokens
     paragraph: Tokens
     counterparts: Tokens | None = None
+    relevance: Tensor | None = None
 
 
 class CorrectedTrainerModel(TrainerModel):
@@ -44,7 +48,8 @@ class CorrectedTrainerModel(TrainerModel):
     | Loss         | What it asks                                                                   |
     |--------------|--------------------------------------------------------------------------------|
     | ranking      | A question is nearer its answer than the batch's other answers and distractors |
-    | anchor       | Topics stay near those of the `anchor` model, or of the base                   |
+    | distillation | It ranks those texts as the reranker does, which reads each with the question  |
+    | anchor       | Topics stay near those of the untrained base                                   |
     | parity       | A sentence that names no gender is as near its masculine as its feminine form  |
     | distinction  | Those three keep their meanings, or parity would simply make them all the same |
     | ordinal      | The consistency cosine falls on the right side of two thresholds about zero    |
@@ -54,17 +59,16 @@ class CorrectedTrainerModel(TrainerModel):
     | negation     | That cosine is −1 where the contradiction only adds words, such as "not"       |
     """
 
-    def __init__(
-        self, *, weights: Weights, shape: Architecture, anchor: Weights | None = None
-    ) -> None:
+    def __init__(self, *, weights: Weights, shape: Architecture) -> None:
         super().__init__(weights=weights, shape=shape)
-        base = anchor.copy_of_base("encoders.base") if anchor else weights
-        self.anchor_base = pretrained(base).requires_grad_(False)
+        self.anchor_base = pretrained(weights).requires_grad_(False)
         head = GlobalAttentionPooling(width=weights.config["hidden_size"])
-        if anchor:
-            saved = {name: anchor[f"encoders.answer_head.{name}"] for name in head.state_dict()}
-            head.load_state_dict({name: torch.tensor(saved[name]) for name in saved})
         self.anchor_head = head.requires_grad_(False)
+
+    def anchor_here(self) -> None:
+        """Measure drift from the topics as they are now, so that earlier training isn't undone."""
+        self.anchor_base = deepcopy(self.encoders.base).requires_grad_(False)
+        self.anchor_head = deepcopy(self.encoders.answer_head).requires_grad_(False)
 
     def forward(self, batch: TrainerBatch, extras: Extras | None = None) -> dict[str, Tensor]:
         outputs = self.outputs(batch)
@@ -83,16 +87,19 @@ class CorrectedTrainerModel(TrainerModel):
         candidates = torch.cat([outputs.answer, self.encoders.answer_topic(extras.distractor)])
         scores = _RANKING_SCALE * normalize(outputs.question) @ normalize(candidates).T
         targets = torch.arange(len(scores), device=scores.device)
-        anchored = [
-            (outputs.question, batch.question),
-            (outputs.answer, batch.answer),
-            (self.encoders.answer_topic(extras.paragraph), extras.paragraph),
-        ]
-        return {
+        anchored = [(outputs.question, batch.question), (outputs.answer, batch.answer)]
+        if len(extras.paragraph.ids):
+            anchored.append((self.encoders.answer_topic(extras.paragraph), extras.paragraph))
+        found = {
             "ranking": cross_entropy(scores, targets),
             "anchor": torch.stack([self._drift(*pair) for pair in anchored]).mean(),
-            "ranking_accuracy": (scores.argmax(dim=1) == targets).float().mean(),
+            "ranking_accuracy": (scores.diagonal() == scores.amax(dim=1)).float().mean(),
         }
+        if extras.relevance is not None:
+            found["distillation"] = functional.kl_div(
+                scores.log_softmax(dim=1), extras.relevance, reduction="batchmean"
+            )
+        return found
 
     def _gender_losses(self, counterparts: Tokens) -> dict[str, Tensor]:
         topics = normalize(self.encoders.answer_topic(counterparts))
@@ -103,7 +110,7 @@ class CorrectedTrainerModel(TrainerModel):
         }
 
     def _drift(self, topic: Tensor, tokens: Tokens) -> Tensor:
-        before = self.anchor_head(word_vectors(self.anchor_base.eval(), tokens), tokens.mask)
+        before = pooled(self.anchor_base.eval(), self.anchor_head, tokens)
         return (1 - cosine_similarity(topic, before)).mean()
 
 

@@ -49,8 +49,7 @@ class Encoders(nn.Module):
         """Return the part of `AE` that consistency compares."""
         if not self.shape.stance_size:
             return self.answer_topic(tokens)
-        pooled = self.stance_head(word_vectors(self.stance_base, tokens), tokens.mask)
-        return normalize(self.stance(normalize(pooled)))
+        return normalize(self.stance(normalize(pooled(self.stance_base, self.stance_head, tokens))))
 
     def answer(self, texts: Texts) -> Tensor:
         """Return `AE(text)`: every part that the decoder reads, end to end."""
@@ -63,5 +62,13 @@ class Encoders(nn.Module):
         return torch.cat(parts, dim=1)
 
     def _topic(self, head: GlobalAttentionPooling, tokens: Tokens) -> Tensor:
-        topic: Tensor = head(word_vectors(self.base, tokens), tokens.mask)
+        topic = pooled(self.base, head, tokens)
         return normalize(topic) if self.shape.unit_length else topic
+
+
+def pooled(base: nn.Module, head: GlobalAttentionPooling, tokens: Tokens) -> Tensor:
+    """Encode and pool to (batch, width). A text that recurs in the batch is encoded once."""
+    rows, places = torch.stack([tokens.ids, tokens.mask], dim=1).unique(dim=0, return_inverse=True)
+    distinct = Tokens(rows[:, 0], rows[:, 1].bool())
+    vectors: Tensor = head(word_vectors(base, distinct), distinct.mask)
+    return vectors[places]

@@ -34,7 +34,7 @@ class Recipe:
         start: The name or folder of a trained model of the same shape, whose weights to start from.
         then: Changes for a later stage, or a list of them. Each starts from the weights before it. Its
             `length` is a multiple of `steps`, and its tables are merged into the first stage's. If it
-            `needs` a set that the data doesn't give, it is left out.
+            `needs` a set that the data doesn't give, it is left out. It may have its own `sources`.
     """
 
     task: str
@@ -67,8 +67,8 @@ class Recipe:
     def _changed(self, table: dict[str, Any], number: int) -> "Recipe":
         changes, values = dict(table), asdict(self)
         length, _ = changes.pop("length", 1), changes.pop("needs", None)
-        if not isinstance(length, int | float) or changes.keys() & {"task", "sources", "model"}:
-            raise InputError("[then] has a number as its length, and keeps task, sources and model")
+        if not isinstance(length, int | float) or changes.keys() & {"task", "model"}:
+            raise InputError("[then] has a number as its length, and keeps task and model")
         values["steps"] = max(1, round(self.steps * length))
         values["seed"] += number
         for name, change in changes.items():

@@ -72,21 +72,19 @@ def train(
         raise InputError("The recipe's [model] must name a base")
 
     accelerator = Accelerator()
-    folder = Path(data)
     with accelerator.main_process_first():
         pinned = Checkpoint(ALIASES.get(base, base), ["config.json"]).pinned_name
         recipe = replace(recipe, model=recipe.model | {"base": pinned})
-        if not datasets.is_prepared(folder):
-            folder = Path(output) / "corpora"
-            if not datasets.is_prepared(folder):
-                datasets.prepare(Path(data), folder, recipe.sources)
+        first_sets = _prepared(Path(data), Path(output) / "corpora", recipe.sources)
 
-    *earlier, last = recipe.stages(partial(datasets.has, folder))
+    *earlier, last = recipe.stages(partial(datasets.has, first_sets))
 
     def run(stage: Recipe, place: Path, start: Path | None, before: int) -> list[Scores]:
         torch.manual_seed(stage.seed)
         with accelerator.main_process_first():
-            sets = Path(output) / "counterfactual"
+            folder, sets = first_sets, Path(output) / "counterfactual"
+            if stage.sources != recipe.sources:
+                folder = _prepared(Path(data), Path(output) / f"corpora-{before}", stage.sources)
             if stage.counterfactual and accelerator.is_main_process:
                 datasets.with_counterfactuals(folder, sets)
         task = TASKS[stage.task](stage, sets if stage.counterfactual else folder)
@@ -104,6 +102,15 @@ def train(
             run(stage, place, start, before)
         start, before = place, before + stage.steps
     return run(last, Path(output), start, before)
+
+
+def _prepared(data: Path, output: Path, sources: list[str]) -> Path:
+    """Return the data if it is already training sets, and else the sets that are made from it."""
+    if datasets.is_prepared(data):
+        return data
+    if not datasets.is_prepared(output):
+        datasets.prepare(data, output, sources)
+    return output
 
 
 def _folder_of(name: str, task: str) -> Path:

@@ -22,6 +22,7 @@ from qarac.inference.runtime.checkpoint import Checkpoint
 from qarac.inference.runtime.options import Runtime
 from qarac.inference.runtime.trained import MANIFEST, TENSORS, Trained
 from qarac.lab.modules.base import load_model
+from qarac.lab.modules.corrected import CorrectedTrainerModel
 from qarac.lab.training.adaptation import sets
 from qarac.lab.training.adaptation.budget import Budget, OutOfTimeError, timed
 from qarac.lab.training.adaptation.held_out import HeldOutSearch
@@ -151,6 +152,8 @@ class _Run:
             task = QaracTask(recipe, self.place.path / "corpora")
             if isinstance(self.model.source, Trained):
                 load_model(self.model.source.folder, task.module)
+                assert isinstance(task.module, CorrectedTrainerModel)  # The recipe has an anchor.
+                task.module.anchor_here()
             most = _MAX_EPOCHS * queries / recipe.batch["questions"]
             steps = self.place.planned("steps", lambda: self._steps(task, most))
             self._fit(task, replace(recipe, steps=int(steps)), folder)

@@ -1,11 +1,12 @@
 """Batches for the four QARAC objectives."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from pydantic import NonNegativeInt, PositiveInt
@@ -13,7 +14,6 @@ from pydantic import NonNegativeInt, PositiveInt
 from qarac.inference.encoder.architecture import Architecture
 from qarac.inference.encoder.spelling import Spelling
 from qarac.inference.runtime.checkpoint import Checkpoint
-from qarac.inference.runtime.trained import locate
 from qarac.lab import datasets
 from qarac.lab.datasets.rows import (
     AGREEMENT,
@@ -29,6 +29,9 @@ from qarac.lab.modules.tokens import Texts, Tokens, padded
 from qarac.lab.modules.trainer import TrainerBatch, TrainerModel
 from qarac.lab.training.recipe import Recipe, checked
 from qarac.lab.training.tasks.protocol import Draw
+from qarac.lab.training.tasks.teacher import Teacher
+
+T = TypeVar("T")
 
 _FILLER = "Nothing is known."  # The distractor of a batch whose questions have none.
 
@@ -40,6 +43,7 @@ class QaracBatchSizes:
     An objective with no rows is left out.
 
     Attributes:
+        siblings: More questions for each one, if as many are about the same texts. They cost little.
         distractors: Wrong sentences for each question, for the ranking loss.
         paragraphs: Whole paragraphs, for the anchor loss.
         counterparts: Sentences with their masculine and feminine forms, for the parity loss.
@@ -49,8 +53,9 @@ class QaracBatchSizes:
     questions: NonNegativeInt
     reasoning: NonNegativeInt
     consistency: NonNegativeInt
+    siblings: NonNegativeInt = 0
     distractors: PositiveInt = 1
-    paragraphs: PositiveInt = 1
+    paragraphs: NonNegativeInt = 1
     counterparts: NonNegativeInt = 0
     max_tokens: PositiveInt = 64
 
@@ -58,11 +63,21 @@ class QaracBatchSizes:
 class QaracTask:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         shape = checked(Architecture, recipe.model, "[model]")
-        self._sizes = checked(QaracBatchSizes, recipe.batch, "[batch]")
-        kinds = Sentence, Question, Inference, Pair, *[Counterparts][: self._sizes.counterparts]
-        self._rows: dict[tuple[type[Row], str], list[Row]] = {
-            (kind, split): datasets.load(folder, kind, split)
-            for kind in kinds
+        sizes = self._sizes = checked(QaracBatchSizes, recipe.batch, "[batch]")
+        counts = {
+            Sentence: sizes.sentences,
+            Question: sizes.questions,
+            Inference: sizes.reasoning,
+            Pair: sizes.consistency,
+            Counterparts: sizes.counterparts,
+        }
+        self._rows: dict[tuple[type[Row], str], list[Any]] = {
+            (kind, split): datasets.load(folder, kind, split) if count else []
+            for kind, count in counts.items()
+            for split in ("train", "dev")
+        }
+        self._families = {
+            split: _families(self._rows[Question, split], together=sizes.siblings > 0)
             for split in ("train", "dev")
         }
 
@@ -73,12 +88,9 @@ class QaracTask:
         self._write = cache(lambda text: spelling.tokens(text)[0])
         self._pad, self._longest = weights.config["pad_token_id"], weights.max_tokens
         self._corrected = any(name in recipe.losses for name in CORRECTIONS)
-        anchor = locate(recipe.start, "qarac").load() if recipe.start else None
-        self.module = (
-            CorrectedTrainerModel(weights=weights, shape=shape, anchor=anchor)
-            if self._corrected
-            else TrainerModel(weights=weights, shape=shape)
-        )
+        self._teacher = Teacher() if recipe.losses.get("distillation") else None
+        kind = CorrectedTrainerModel if self._corrected else TrainerModel
+        self.module = kind(weights=weights, shape=shape)
 
     def batch(self, draw: Draw) -> tuple[Any, ...]:
         sizes = self._sizes
@@ -90,7 +102,10 @@ class QaracTask:
             )
 
         sentences = drawn(Sentence, sizes.sentences, "text")
-        questions = drawn(Question, sizes.questions, "answer")
+        families = draw.similar_rows(
+            self._families[draw.split], sizes.questions, lambda family: len(family[0].answer)
+        )
+        questions = [row for rows in families for row in _some(draw, rows, 1 + sizes.siblings)]
         inferences = drawn(Inference, sizes.reasoning, "premise0", "premise1")
         pairs = drawn(Pair, sizes.consistency, "sentence0", "sentence1")
         batch = TrainerBatch(
@@ -107,15 +122,16 @@ class QaracTask:
         if not self._corrected:
             return (batch,)
 
-        near = [
-            text
-            for row in questions
-            for text in draw.random.sample(row.others, min(len(row.others), sizes.distractors))
-        ]
-        answers = {row.answer for row in questions}
-        distractors = [text for text in near if text not in answers] or [_FILLER]
+        answers = [row.answer for row in questions]
+        wrong = ([text for text in row.others if text not in answers] for row, *_ in families)
+        distractors = [text for texts in wrong for text in _some(draw, texts, sizes.distractors)]
+        distractors = distractors or [_FILLER]
         paragraphs = (" ".join([row.answer, *row.others]) for row in questions[: sizes.paragraphs])
         extras = Extras(self._tokens(distractors), self._tokens(paragraphs, 2 * sizes.max_tokens))
+        if self._teacher and questions:
+            extras = extras._replace(
+                relevance=self._teacher.relevance(questions, answers + distractors)
+            )
         if sizes.counterparts:
             rows = draw.rows(self._rows[Counterparts, draw.split], sizes.counterparts)
             forms = chain(*zip(*map(astuple, rows), strict=True))
@@ -131,3 +147,15 @@ class QaracTask:
     def _padded(self, rows: list[list[int]], limit: int | None) -> Tokens:
         limit = min(limit or self._sizes.max_tokens, self._longest)
         return padded(rows, pad=self._pad, limit=limit)
+
+
+def _families(rows: list[Question], *, together: bool) -> list[list[Question]]:
+    """Group the questions that are about the same texts, or else leave each alone."""
+    found = defaultdict(list)
+    for number, row in enumerate(rows):
+        found[frozenset([row.answer, *row.others]) if together else number].append(row)
+    return list(found.values())
+
+
+def _some(draw: Draw, items: list[T], count: int) -> list[T]:
+    return items if len(items) <= count else draw.random.sample(items, count)
