@@ -83,7 +83,7 @@ class Index:
     These arguments mean the same in every method that takes them:
         within: Look only in these files, given as paths, globs, documents' ids or earlier results.
         keyword_weight: From 0, to search by meaning alone, to 1, by keywords alone. The default is
-            0.28, or what `qarac adapt` chose.
+            0.28, unless an earlier release's `adapt` chose another.
         progress: Called now and then with the work done so far and the total.
     """
 

@@ -28,6 +28,23 @@ def test_an_index_opens_whole(name, tmp_path):
     assert "The boiler is in the cellar." in index.search("heating", keyword_weight=0)[0].passage
 
 
+def test_an_index_keeps_the_shipped_encoder_that_it_has(tmp_path, docs, write):
+    write("house.txt", "The boiler is in the cellar.")
+    with qarac.Index(tmp_path / "index", model="small-1") as index:
+        index.add(docs)
+    write("bins.txt", "The bins go out on Monday.")
+    for model in (None, qarac.load()):
+        with qarac.Index(tmp_path / "index", model=model) as index:
+            index.add(docs)
+            assert "cellar" in index.search("heating", keyword_weight=0)[0].passage
+            assert index.status().encoder == "small-1"
+    with pytest.raises(qarac.InputError, match="built with small-1"):
+        qarac.Index(tmp_path / "index", model="small-2").search("heating")
+    with qarac.Index(tmp_path / "index") as index:
+        index.add(docs, reencode=True)
+        assert index.status().encoder == "small-2"
+
+
 def test_an_index_keeps_the_passages_that_wait_for_vectors(tmp_path):
     index = qarac.Index(shutil.copytree(STORED / "index-4", tmp_path / "index"))
     assert "Monday" in index.search("bins")[0].passage

@@ -8,7 +8,7 @@ from pathlib import Path
 from qarac.aliases import StrPath
 from qarac.errors import InputError
 from qarac.inference import Encoder
-from qarac.inference.encoder.model import Model, load_encoder
+from qarac.inference.encoder.model import RELEASED, Model, load, load_encoder
 from qarac.inference.encoder.pooled import OWN_POOLING
 from qarac.inference.runtime.checkpoint import Checkpoint
 from qarac.inference.runtime.options import Runtime
@@ -22,6 +22,7 @@ class EncoderChoice:
     def __init__(self, wanted: Encoder | StrPath | None, runtime: Runtime) -> None:
         self._wanted = wanted
         self._load = cache(lambda name: load_encoder(wanted or name, runtime))
+        self._released = cache(lambda name: load(name, runtime=runtime))
         self._plainly_pooled = cache(lambda name: Model(name, Checkpoint(name), runtime))
 
     def preferred(self, fallback: str | None = None) -> Encoder:
@@ -43,6 +44,8 @@ class EncoderChoice:
             raise InputError(
                 f"{error}. To move to the shipped model, run: {shlex.join(command)}"
             ) from error
+        if isinstance(model, Model) and model.is_default and stored.name in RELEASED[:-1]:
+            model = self._released(stored.name)
         if model.identity != stored.identity and model.identity.endswith(OWN_POOLING):
             model = self._plainly_pooled(model.name)  # Older indexes ignored a model's own pooling.
         if model.identity != stored.identity:

@@ -39,7 +39,8 @@ from qarac.inference.runtime.network import Network
 from qarac.inference.runtime.options import Runtime
 from qarac.inference.runtime.trained import MANIFEST, SHIPPED, Trained
 
-DEFAULT = "small-1"
+RELEASED = ("small-1", "small-2")
+DEFAULT = RELEASED[-1]
 MULTILINGUAL = "multilingual"
 ALIASES = {MULTILINGUAL: LABSE, "multilingual-light": MULTILINGUAL_LIGHT}
 
@@ -58,10 +59,14 @@ class Model:
         name: What `load` takes to give this model again. Kept as an attribute, as is `source`.
         source: Where its weights come from.
         runtime: The backend and the number of threads to run it with.
+        is_default: It was loaded with no name, and so stands for whichever shipped model an index has.
     """
 
-    def __init__(self, name: str, source: WeightSource, runtime: Runtime) -> None:
+    def __init__(
+        self, name: str, source: WeightSource, runtime: Runtime, *, is_default: bool = False
+    ) -> None:
         self.name, self.source, self._runtime = name, source, runtime
+        self.is_default = is_default
 
     @property
     def identity(self) -> str:
@@ -78,7 +83,7 @@ class Model:
         """Whether the model was trained on translations, or else proves able to match some."""
         if isinstance(self.source, Trained) and self.source.task == "translation":
             return True
-        return self.name != DEFAULT and self._matches_translations
+        return self.name not in RELEASED and self._matches_translations
 
     @property
     def parts(self) -> dict[str, slice]:
@@ -235,6 +240,7 @@ def load(name: StrPath | None = None, *, runtime: Runtime | None = None) -> Mode
             LaBSE, and "multilingual-light" is faster but has fewer languages. The default is the shipped one.
         runtime: The backend and the number of threads. The default comes from the environment.
     """
+    is_default = name is None
     name = DEFAULT if name is None else os.fspath(name)
     if name in ALIASES and not any(Path(name, file).exists() for file in ("config.json", MANIFEST)):
         name = ALIASES[name]
@@ -243,7 +249,7 @@ def load(name: StrPath | None = None, *, runtime: Runtime | None = None) -> Mode
         folder = SHIPPED / name
     elif folder.is_dir():
         name = str(folder.resolve())
-    return Model(name, _source(name, folder), runtime or Runtime())
+    return Model(name, _source(name, folder), runtime or Runtime(), is_default=is_default)
 
 
 def load_encoder(

@@ -1,6 +1,6 @@
 """More rows for the QARAC model, labelled by the shipped models that read two texts together.
 
-The judge labels pairs, the splicer draws conclusions, and the reranker vets wrong answers.
+An entailment model labels pairs, the splicer draws conclusions, and the reranker vets wrong answers.
 """
 
 import random
@@ -33,7 +33,7 @@ from qarac.text.lexicon import STOP_WORDS
 from qarac.text.words import stems
 
 _ENCODER = "small-1"
-_JUDGE = "cross-encoder/nli-MiniLM2-L6-H768"  # It learned on all of SNLI, and is the faster judge.
+_JUDGE = "cross-encoder/nli-MiniLM2-L6-H768"  # It knows SNLI, and is faster than the shipped judge.
 _SPLICED_PAIRS = 5_000
 _MIN_CONFIDENCE = 0.8
 _MAX_SHARERS = 12  # A phrase in more premises than this is too common to be a middle term.
