@@ -17,6 +17,7 @@ from qarac.search.retrieval import Retrieval
 from qarac.text.amounts import Amount
 
 _MIN_TO_REFUTE = 0.8  # The table engine's confidence.
+_LEADING = 3  # Passages. Prose with a like figure may come before the row that a claim is about.
 
 
 def check(retrieval: Retrieval, models: Models, drafted: Stated | None = None) -> Check:
@@ -51,12 +52,15 @@ def _with_table(search: Retrieval, models: Models, judged: Check) -> Check:
     """Ask the tables for the claim's one figure. Their answer takes the place of the judge's view of rows."""
     text, amounts = search.query.text, quantities(search.query.text)
     claimed = [one for one in amounts if isinstance(one, Amount) and one.hedge in ("", "about")]
-    is_about_rows = any(best.passage.sentences[-1].place.row for best in search.top(1))
-    if len(claimed) != 1 or not is_about_rows:
+    are_rows = [bool(hit.passage.sentences[-1].place.row) for hit in search.top(_LEADING)]
+    if len(claimed) != 1 or not any(are_rows):
         return judged
     (start, end), asks = claimed[0].span, "How much" if claimed[0].unit else "How many"
     question = " ".join([asks, *text[:start].split(), *text[end:].split()]).rstrip(" .") + "?"
-    answer = Tabular(search.asking(question), models, None, None).answer
+    tabular = Tabular(search.asking(question), models, None, None)
+    if not (are_rows[0] or tabular.is_ahead):
+        return judged
+    answer = tabular.answer
     found = quantities(answer.text or "")
     if len(found) != 1 or not isinstance(value := found[0], Amount) or answer.alternatives:
         return judged
