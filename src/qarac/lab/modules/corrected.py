@@ -49,7 +49,7 @@ class CorrectedTrainerModel(TrainerModel):
     |--------------|--------------------------------------------------------------------------------|
     | ranking      | A question is nearer its answer than the batch's other answers and distractors |
     | distillation | It ranks those texts as the reranker does, which reads each with the question  |
-    | anchor       | Topics stay near those of the untrained base                                   |
+    | anchor       | Topics stay near those of the untrained base, or where `anchor_here` left them |
     | parity       | A sentence that names no gender is as near its masculine as its feminine form  |
     | distinction  | Those three keep their meanings, or parity would simply make them all the same |
     | ordinal      | The consistency cosine falls on the right side of two thresholds about zero    |
